@@ -10,10 +10,10 @@ import pbnflow
 from benchmarks.inputs import PAPERS, paper_problem, random_problem
 from benchmarks.measure import Timed, best_of, timed
 from pbnflow.config.control import Ppo
-from pbnflow.control.optimal import optimise
+from pbnflow.control.exact.optimal import optimise
 from pbnflow.control.policy import NeuralPolicy
-from pbnflow.control.ppo import train_ppo
-from pbnflow.control.q_learning import learn
+from pbnflow.control.ppo.training import train_ppo
+from pbnflow.control.qlearning.learner import learn
 from pbnflow.control.rollout import draw_starts, roll_out
 from pbnflow.explanation.shapley import Explainer
 from pbnflow.network.expression import renamed, to_text

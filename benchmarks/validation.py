@@ -17,7 +17,7 @@ from benchmarks.rscript import rscript
 from pbnflow.compiled import Bits
 from pbnflow.config.control import Priming
 from pbnflow.config.workflow import Analysis
-from pbnflow.control.priming import prime, ranked
+from pbnflow.control.priming.sweep import prime, ranked
 from pbnflow.control.problem import ControlProblem
 from pbnflow.data.planted import random_rule
 from pbnflow.data.samples import assign, in_use

@@ -7,11 +7,15 @@ dependencies:
   - pip
   - pip:
       - altair==6.4.0
+      - anndata==0.12.19
       - charset-normalizer==3.5.3
+      - clingo==5.8.3
       - filelock==4.7.0
+      - formulaic==1.2.2
       - GEOparse==2.0.4
       - gymnasium==1.4.0
       - jinja2==3.1.6
+      - lazy-loader==0.6
       - networkx==3.6.1
       - numba==0.68.1
       - numpy==2.4.6
@@ -22,6 +26,7 @@ dependencies:
       - python-libsbml==5.22.0
       - pyyaml==6.0.5
       - requests==2.34.2
+      - ruamel.yaml==0.19.1
       - scikit-learn==1.9.1
       - scipy==1.17.1
       - shap==0.51.0

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from pbnflow.api import load
+from pbnflow import load
 from pbnflow.control.problem import ControlProblem
 from pbnflow.network.formats import boolnet
 from pbnflow.network.minimise import from_truth_table

@@ -5,7 +5,7 @@ from pathlib import Path
 
 import pytest
 
-from pbnflow.api import load, load_policy
+from pbnflow import load, load_policy
 
 
 @pytest.fixture

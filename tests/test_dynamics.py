@@ -2,13 +2,13 @@ import numpy as np
 import pandas as pd
 import pytest
 
-from pbnflow.config.control import Attractors
-from pbnflow.dynamics.attractors import attractor_table, find_cycles, trap_table
-from pbnflow.dynamics.chain import analyse_chain
-from pbnflow.dynamics.cycles_sampled import sample_starts
-from pbnflow.dynamics.ensemble import Ensemble
+from pbnflow.config.attractors import Attractors
+from pbnflow.dynamics.attractors.chain import analyse_chain
+from pbnflow.dynamics.attractors.cycles_sampled import sample_starts
+from pbnflow.dynamics.attractors.ensemble import Ensemble
+from pbnflow.dynamics.attractors.long_run import long_run_table
+from pbnflow.dynamics.attractors.tables import attractor_table, find_cycles, trap_table
 from pbnflow.dynamics.influence import influence_table, summary_table
-from pbnflow.dynamics.long_run import long_run_table
 from pbnflow.errors import TooLargeError
 from pbnflow.network.io import load_network
 from pbnflow.network.states import state_of

@@ -3,8 +3,9 @@ import pandas as pd
 import pytest
 
 from pbnflow.config.control import Priming
-from pbnflow.config.inference import Binarisation, Evidence, Rules, Simulation
-from pbnflow.control.priming import prime, ranked
+from pbnflow.config.inference import Evidence, Simulation
+from pbnflow.config.learning import Binarisation, Rules
+from pbnflow.control.priming.sweep import prime, ranked
 from pbnflow.control.problem import ControlProblem
 from pbnflow.evidence.recovery import true_gains
 from pbnflow.evidence.resampling import Resamples, edge_frequencies, intervention_table, resample

@@ -4,14 +4,14 @@ import numpy as np
 import pandas as pd
 import pytest
 
-from pbnflow.control import space_choice
 from pbnflow.control.evaluation import evaluate, simulate_policy
+from pbnflow.control.exact import choice as space_choice
+from pbnflow.control.exact.optimal import optimal_action_values, optimise
+from pbnflow.control.exact.reachable import ReachableSpace
 from pbnflow.control.indexing import StateIndex
-from pbnflow.control.optimal import optimal_action_values, optimise
 from pbnflow.control.policy import NoAction, TablePolicy
 from pbnflow.control.problem import ControlProblem
 from pbnflow.control.solution import solve
-from pbnflow.control.space_reachable import ReachableSpace
 from pbnflow.errors import InputError, TooLargeError
 from pbnflow.network.formats import prism
 from tests import brute_force

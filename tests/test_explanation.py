@@ -5,7 +5,7 @@ import numpy as np
 import pytest
 
 from pbnflow.config.control import Explanation
-from pbnflow.control.optimal import optimise
+from pbnflow.control.exact.optimal import optimise
 from pbnflow.control.policy import NeuralPolicy
 from pbnflow.control.problem import ControlProblem
 from pbnflow.explanation import shapley

@@ -8,7 +8,9 @@ from scipy.stats import false_discovery_control, spearmanr
 from sklearn.ensemble import RandomForestRegressor
 from sklearn.metrics import mutual_info_score
 
-from pbnflow.config.inference import Binarisation, Design, Ranking, Rules, Simulation
+from pbnflow.config.data import Design
+from pbnflow.config.inference import Ranking, Simulation
+from pbnflow.config.learning import Binarisation, Rules
 from pbnflow.data.cohorts import load_cohorts
 from pbnflow.data.gene_ids import Annotation
 from pbnflow.data.geo import read_soft

@@ -7,7 +7,7 @@ from pbnflow.config.control import Ppo
 from pbnflow.control.environment import BatchedControlEnv, ControlEnv
 from pbnflow.control.evaluation import evaluate
 from pbnflow.control.policy import NoAction
-from pbnflow.control.ppo import train_ppo
+from pbnflow.control.ppo.training import train_ppo
 from pbnflow.control.problem import ControlProblem
 from tests.networks import lac_operon, parse, random_network, t_cell
 

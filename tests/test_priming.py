@@ -3,9 +3,9 @@ import pandas as pd
 import pytest
 
 from pbnflow.config.control import Priming
-from pbnflow.control import priming
-from pbnflow.control.optimal import optimise
-from pbnflow.control.priming import prime
+from pbnflow.control.exact.optimal import optimise
+from pbnflow.control.priming import sweep as priming
+from pbnflow.control.priming.sweep import prime
 from pbnflow.control.problem import ControlProblem
 from tests import brute_force
 from tests.networks import parse, random_network

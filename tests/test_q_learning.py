@@ -4,9 +4,9 @@ import pytest
 from pbnflow.config.control import QLearning
 from pbnflow.config.workflow import Transfer
 from pbnflow.control.evaluation import evaluate
-from pbnflow.control.optimal import optimal_action_values, optimise
+from pbnflow.control.exact.optimal import optimal_action_values, optimise
 from pbnflow.control.problem import ControlProblem
-from pbnflow.control.q_learning import Learner, learn
+from pbnflow.control.qlearning.learner import Learner, learn
 from pbnflow.errors import InputError, TooLargeError
 from pbnflow.reachability import summary
 from pbnflow.reachability.experiment import Experiment

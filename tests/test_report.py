@@ -5,7 +5,7 @@ import shutil
 
 import pytest
 
-from pbnflow.report.reproduction import judge
+from pbnflow.papers.reproduction import judge
 from tests.runs import SCRIPT
 
 pytestmark = pytest.mark.xdist_group("run")

@@ -6,7 +6,7 @@ import pytest
 
 from pbnflow.config.control import QLearning
 from pbnflow.control.evaluation import evaluate
-from pbnflow.control.q_learning import Learner, learn
+from pbnflow.control.qlearning.learner import Learner, learn
 from pbnflow.control.storage import load_policy, load_q_table, save_policy, save_q_table
 from pbnflow.errors import InputError
 from pbnflow.network.io import load_network

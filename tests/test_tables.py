@@ -5,7 +5,7 @@ import gzip
 import pandas as pd
 import pytest
 
-from pbnflow.config.inference import Design
+from pbnflow.config.data import Design
 from pbnflow.data.cohorts import load_cohorts
 from pbnflow.data.gene_ids import Annotation
 from pbnflow.data.geo import read_soft

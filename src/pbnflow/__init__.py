@@ -1,15 +1,8 @@
 """Probabilistic Boolean networks: infer them, find their attractors, and steer them."""
 
-from importlib import import_module
-from importlib.util import find_spec
-from typing import TYPE_CHECKING, Any
+import lazy_loader
 
-if TYPE_CHECKING:
-    from pbnflow.api import *  # noqa: F403
+__version__ = "0.2.0"
 
-
-def __getattr__(name: str) -> Any:
-    # The interface loads on first use, so that reading a config does not wait for Numba.
-    if name.startswith("_") or find_spec(f"pbnflow.{name}"):
-        raise AttributeError(name)
-    return getattr(import_module("pbnflow.api"), name)
+# The names of __init__.pyi load on first use, so that reading a config does not wait for Numba.
+__getattr__, __dir__, __all__ = lazy_loader.attach_stub(__name__, __file__)

@@ -1,6 +1,7 @@
 """What the Numba kernels share: how they are compiled, their array types and random numbers."""
 
 import hashlib
+import sys
 from collections.abc import Callable
 from contextlib import suppress
 from functools import cache
@@ -10,6 +11,7 @@ from typing import Any, TypeVar, cast
 import numba
 import numpy as np
 from numba.core.caching import FunctionCache
+from numba.extending import is_jitted
 from numpy.typing import NDArray
 
 Bits = NDArray[np.uint8]
@@ -22,16 +24,24 @@ Function = TypeVar("Function", bound=Callable[..., Any])
 
 
 @cache
-def _kernel_sources() -> str:
-    texts = map(Path.read_bytes, sorted(Path(__file__).parent.rglob("*.py")))
-    return hashlib.sha256(b"".join(text for text in texts if b"@kernel" in text)).hexdigest()
+def _sources(module: str) -> str:
+    """A hash of a module, and of the modules of all the kernels that it can call."""
+    names = vars(sys.modules[module])
+    called = {value.py_func.__module__ for value in names.values() if is_jitted(value)}
+    digest = hashlib.sha256(Path(names["__file__"]).read_bytes())
+    for other in sorted(called - {module}):
+        digest.update(_sources(other).encode())
+    return digest.hexdigest()
 
 
 class _SharedCache(FunctionCache):
-    """Numba's own cache misses edits to the kernels that a kernel calls, and takes no lock."""
+    """Numba's own cache misses edits to the kernels that a kernel calls, and takes no lock.
+
+    Numba has no public hook for either, so pyproject.toml bounds its version.
+    """
 
     def _index_key(self, *arguments: Any) -> tuple[Any, ...]:
-        return *super()._index_key(*arguments), _kernel_sources()
+        return *super()._index_key(*arguments), _sources(self._py_func.__module__)
 
     def save_overload(self, *arguments: Any) -> None:
         from filelock import FileLock

@@ -1,6 +1,6 @@
-from pbnflow.config.control import Attractors
-from pbnflow.dynamics.attractors import attractor_table, trap_table
-from pbnflow.dynamics.long_run import long_run_table
+from pbnflow.config.attractors import Attractors
+from pbnflow.dynamics.attractors.long_run import long_run_table
+from pbnflow.dynamics.attractors.tables import attractor_table, trap_table
 from pbnflow.files import read_json
 from pbnflow.jobs.context import job
 from pbnflow.network.io import load_network

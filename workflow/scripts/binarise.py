@@ -1,6 +1,6 @@
 import pandas as pd
 
-from pbnflow.config.inference import Binarisation
+from pbnflow.config.learning import Binarisation
 from pbnflow.data.cohorts import load_counts
 from pbnflow.data.samples import read_samples
 from pbnflow.inference.normalise import core_values

@@ -1,4 +1,4 @@
-from pbnflow.config.inference import Design
+from pbnflow.config.data import Design
 from pbnflow.data.cohorts import load_cohorts, save_counts
 from pbnflow.data.gene_ids import Annotation
 from pbnflow.data.geo import read_soft

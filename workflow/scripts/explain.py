@@ -1,5 +1,5 @@
 from pbnflow.config.control import Explanation
-from pbnflow.control.priming import leaders
+from pbnflow.control.priming.sweep import leaders
 from pbnflow.errors import InputError
 from pbnflow.explanation.views import explain_policy
 from pbnflow.jobs.context import job

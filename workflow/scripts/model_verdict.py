@@ -1,4 +1,4 @@
-from pbnflow.control.priming import ranked
+from pbnflow.control.priming.sweep import ranked
 from pbnflow.evidence.verdict import model_verdict
 from pbnflow.files import write_json
 from pbnflow.jobs.context import job

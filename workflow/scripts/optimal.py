@@ -1,6 +1,6 @@
 from pathlib import Path
 
-from pbnflow.control.optimal import optimise
+from pbnflow.control.exact.optimal import optimise
 from pbnflow.control.storage import save_policy
 from pbnflow.jobs.context import job
 from pbnflow.jobs.saved import POLICY, excused, load_problem

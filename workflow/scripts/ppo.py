@@ -1,7 +1,7 @@
 from pathlib import Path
 
 from pbnflow.config.control import Ppo
-from pbnflow.control.ppo import train_ppo
+from pbnflow.control.ppo.training import train_ppo
 from pbnflow.control.storage import save_policy
 from pbnflow.jobs.context import job
 from pbnflow.jobs.saved import POLICY, load_problem

@@ -1,5 +1,5 @@
 from pbnflow.config.control import Priming
-from pbnflow.control.priming import prime
+from pbnflow.control.priming.sweep import prime
 from pbnflow.jobs.context import job
 from pbnflow.jobs.saved import load_policies, load_problem
 from pbnflow.tables import write_table

@@ -1,7 +1,7 @@
 from pathlib import Path
 
 from pbnflow.config.control import QLearning
-from pbnflow.control.q_learning import learn
+from pbnflow.control.qlearning.learner import learn
 from pbnflow.control.storage import save_policy, save_q_table
 from pbnflow.jobs.context import job
 from pbnflow.jobs.saved import POLICY, excused, load_problem

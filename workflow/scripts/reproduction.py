@@ -1,7 +1,7 @@
 from pathlib import Path
 
 from pbnflow.jobs.context import job
-from pbnflow.report.reproduction import reproduction_table
+from pbnflow.papers.reproduction import reproduction_table
 from pbnflow.tables import write_table
 
 input, output, params = snakemake.input, snakemake.output, snakemake.params

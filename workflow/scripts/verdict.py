@@ -1,5 +1,5 @@
 from pbnflow.config.inference import Evidence
-from pbnflow.control.priming import ranked
+from pbnflow.control.priming.sweep import ranked
 from pbnflow.evidence.resampling import Resamples, edge_frequencies, intervention_table
 from pbnflow.evidence.verdict import data_verdict
 from pbnflow.files import read_json, write_json

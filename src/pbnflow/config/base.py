@@ -15,6 +15,7 @@ OneOrMore = Annotated[
 Label = Annotated[str, BeforeValidator(lambda v: str(v) if isinstance(v, int | float) else v)]
 Bit = Annotated[Literal[0, 1], BeforeValidator(lambda v: int(v) if isinstance(v, bool) else v)]
 GenePattern = dict[Label, Bit]
+InputFile = Annotated[str, "a file or folder that the run reads"]
 Share = Annotated[float, Field(ge=0, le=1)]
 
 

@@ -114,17 +114,6 @@ class Control(Settings):
     """What the exact solver maximises."""
 
 
-class Attractors(Settings):
-    """The attractors of the Boolean networks that can be drawn from a model."""
-
-    method: Literal["auto", "exact", "sampled"] = "auto"
-    """`auto` is exact where that fits, and samples otherwise."""
-    networks: int = Field(100_000, ge=1, le=100_000_000)
-    """How many networks to draw when sampling."""
-    most: PositiveInt = 50
-    """How many to list. The rest share one row, `other`."""
-
-
 class Ppo(Settings):
     """Proximal policy optimisation."""
 

@@ -1,46 +1,11 @@
-"""Settings of the stages from samples to rules, and of the evidence for them."""
+"""Settings of the choice of genes, and of the evidence for a verdict."""
 
-from typing import Annotated, Literal
+from typing import Annotated
 
 from pydantic import Field, PositiveInt
 
-from pbnflow.config.base import Label, OneOrMore, Settings, Share
-
-MAX_GENES = 20
-
-
-class Cohorts(Settings):
-    """Which samples make up the two cohorts."""
-
-    column: Label
-    """The sample sheet's column, or the GEO characteristic, that tells them apart."""
-    source: OneOrMore[Label] = Field(min_length=1)
-    """Its values for the state to steer away from."""
-    reference: OneOrMore[Label] = Field(min_length=1)
-    """Its values for the healthy state."""
-
-
-class Time(Settings):
-    """Repeated samples of each subject. Rules are then fitted on transitions."""
-
-    column: Label
-    """The column that says when a sample was taken."""
-    order: tuple[Label, ...] = Field(min_length=2)
-    """Its values, earliest first. One step of the network is one interval."""
-
-
-class Design(Settings):
-    """How the sample sheet is read."""
-
-    cohorts: Cohorts | None = None
-    keep: dict[Label, OneOrMore[Label]] = Field({})
-    """Use only the samples with these values in these columns."""
-    subject: Label | None = None
-    """The column that names the patient or donor. Subjects are held out and resampled whole."""
-    time: Time | None = None
-    covariates: OneOrMore[Label] = ()
-    """Columns such as batch. They enter the test's design and are removed from the values.
-    A numeric column with over five distinct values is a trend; any other is a factor."""
+from pbnflow.config.base import InputFile, Label, OneOrMore, Settings, Share
+from pbnflow.config.learning import MAX_GENES
 
 
 class Simulation(Settings):
@@ -67,7 +32,7 @@ class Genes(Settings):
     """Genes that must be in it. So are those that the target or another setting names."""
     pathway: OneOrMore[Annotated[str, Field(pattern=r"^[a-z]{2,4}\d{5}$")]] = ()
     """KEGG pathways, such as `hsa05235`, whose genes are the candidates."""
-    prior: OneOrMore[str] = ()
+    prior: OneOrMore[InputFile] = ()
     """Files that do the same: KGML, SIF, an edge table or a gene list."""
     candidates: int = Field(100, ge=2, le=2000)
     """With no prior, or a larger one, this many genes that differ most between the cohorts."""
@@ -91,32 +56,6 @@ class Ranking(Settings):
     """Trees for each gene."""
     columns_as_time: bool = False
     """Take the samples, in file order, as one time series."""
-
-
-class Binarisation(Settings):
-    """From values to bits. The threshold lies midway between the two classes' means."""
-
-    method: Literal["split", "mixture"] = "split"
-    """The split with the least variance within classes, or a two-Gaussian mixture."""
-    smallest_class: float = Field(0.15, ge=0, le=0.5)
-    """The share of samples that `split` leaves on each side, at the least."""
-    per_cohort: bool = False
-    """A threshold for each cohort, in place of one for each gene."""
-
-
-class Rules(Settings):
-    """From bits to Boolean functions with probabilities."""
-
-    method: Literal["penalised", "best_functions"] = "penalised"
-    """Mutual information less the cost of describing the rule, or the paper's search."""
-    max_regulators: int = Field(4, ge=1, le=4)
-    """Regulators of one gene."""
-    pool: int = Field(16, ge=1, le=MAX_GENES)
-    """They are chosen among this many best-ranked genes."""
-    prior_edges: Literal["required", "preferred", "ignored"] = "preferred"
-    """`preferred` gives an edge of the prior four times the odds of another."""
-    functions: int = Field(4, ge=1, le=16)
-    """Functions that `best_functions` keeps."""
 
 
 class Evidence(Settings):

@@ -8,7 +8,11 @@ from typing import Annotated, Any, Literal, Self
 from pydantic import Field, NonNegativeInt, PositiveInt, model_validator
 
 from pbnflow.config import control, inference
-from pbnflow.config.base import GenePattern, Label, OneOrMore, Settings, Share
+from pbnflow.config.attractors import Attractors
+from pbnflow.config.base import GenePattern, InputFile, Label, OneOrMore, Settings, Share
+from pbnflow.config.data import Design
+from pbnflow.config.learning import MAX_GENES, Binarisation, Rules
+from pbnflow.config.screens import Screening
 
 _PACKAGE = Path(__file__).parents[1]
 # A wheel carries workflow/, config/ and resources/ inside the package; a checkout has them on top.
@@ -55,12 +59,12 @@ class Labels(Settings):
     """The healthy cohort."""
 
 
-class Analysis(control.Control, inference.Design):
+class Analysis(control.Control, Design, Screening):
     """One study. Give exactly one of `counts`, `geo`, `model` and `simulate`."""
 
-    counts: str | None = None
+    counts: InputFile | None = None
     """A table with one row a gene and one column a sample: CSV, TSV or xlsx, gzipped or not."""
-    samples: str | None = None
+    samples: InputFile | None = None
     """The sample sheet; its first column names the samples. Optional with `geo`."""
     geo: Annotated[str, Field(pattern=r"^GSE\d+$")] | None = None
     """A GEO series for which NCBI has generated counts."""
@@ -85,10 +89,10 @@ class Analysis(control.Control, inference.Design):
     genes: inference.Genes = Field(default_factory=inference.Genes)
     normalisation: inference.Normalisation = Field(default_factory=inference.Normalisation)
     ranking: inference.Ranking = Field(default_factory=inference.Ranking)
-    binarisation: inference.Binarisation = Field(default_factory=inference.Binarisation)
-    rules: inference.Rules = Field(default_factory=inference.Rules)
+    binarisation: Binarisation = Field(default_factory=Binarisation)
+    rules: Rules = Field(default_factory=Rules)
     evidence: inference.Evidence = Field(default_factory=inference.Evidence)
-    attractors: control.Attractors = Field(default_factory=control.Attractors)
+    attractors: Attractors = Field(default_factory=Attractors)
     ppo: control.Ppo = Field(default_factory=control.Ppo)
     q_learning: control.QLearning = Field(default_factory=control.QLearning)
     priming: control.Priming = Field(default_factory=control.Priming)
@@ -121,8 +125,8 @@ class Analysis(control.Control, inference.Design):
                 self.rules.prior_edges == "required"
                 and not (self.genes.pathway or self.genes.prior)
             ),
-            f"a network inferred from data holds at most {inference.MAX_GENES} genes": (
-                not self.model and len(self.required_genes) > inference.MAX_GENES
+            f"a network inferred from data holds at most {MAX_GENES} genes": (
+                not self.model and len(self.required_genes) > MAX_GENES
             ),
         }
         if found := [message for message, wrong in faults.items() if wrong]:
@@ -157,7 +161,7 @@ class Transfer(Settings):
 
     from_horizon: control.Steps | None = None
     """Learn that table first, for this horizon."""
-    from_table: str | None = None
+    from_table: InputFile | None = None
     """Or read it from a file that an earlier run saved."""
     methods: OneOrMore[TransferMethod] = Field(("none", "pad", "copy", "shift"), min_length=1)
     """`pad` is the paper's method 1 and `copy` its method 2; `shift` aligns the deadlines."""

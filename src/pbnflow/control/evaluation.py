@@ -6,11 +6,11 @@ from dataclasses import dataclass, field
 import numpy as np
 
 from pbnflow.compiled import Floats, Seed
+from pbnflow.control.exact.choice import find_space
+from pbnflow.control.exact.space import Space
 from pbnflow.control.policy import NeuralPolicy, Policy, TablePolicy
 from pbnflow.control.problem import ControlProblem
 from pbnflow.control.rollout import draw_starts, roll_out
-from pbnflow.control.space import Space
-from pbnflow.control.space_choice import find_space
 
 _MOST_NEURAL = 2**20  # states; asking an actor about more takes too long
 

@@ -4,7 +4,7 @@ from dataclasses import dataclass
 from typing import Any
 
 from pbnflow.control.evaluation import Evaluation, evaluate
-from pbnflow.control.optimal import optimise
+from pbnflow.control.exact.optimal import optimise
 from pbnflow.control.policy import NoAction, TablePolicy
 from pbnflow.control.problem import ControlProblem
 from pbnflow.errors import TooLargeError

@@ -3,8 +3,9 @@
 import numpy as np
 
 from pbnflow.compiled import Bits
-from pbnflow.config.control import Attractors, Start
-from pbnflow.dynamics.attractors import find_cycles
+from pbnflow.config.attractors import Attractors
+from pbnflow.config.control import Start
+from pbnflow.dynamics.attractors.tables import find_cycles
 from pbnflow.errors import InputError
 from pbnflow.network.model import Network
 from pbnflow.network.states import FREE, matches, state_of

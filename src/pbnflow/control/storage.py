@@ -11,7 +11,7 @@ from numpy.typing import NDArray
 
 from pbnflow.control.indexing import StateIndex
 from pbnflow.control.policy import NeuralPolicy, Policy, TablePolicy
-from pbnflow.control.q_table import QTable
+from pbnflow.control.qlearning.table import QTable
 from pbnflow.errors import InputError
 from pbnflow.files import StrPath, replacing
 

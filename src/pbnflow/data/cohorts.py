@@ -5,7 +5,7 @@ from dataclasses import dataclass
 import numpy as np
 import pandas as pd
 
-from pbnflow.config.inference import Design
+from pbnflow.config.data import Design
 from pbnflow.data.counts import read_counts
 from pbnflow.data.gene_ids import Annotation
 from pbnflow.data.samples import assign, design_matrix, in_use, transitions

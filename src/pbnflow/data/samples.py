@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 import pandas as pd
 
-from pbnflow.config.inference import Design
+from pbnflow.config.data import Design
 from pbnflow.data.sheets import Grid, folded
 from pbnflow.errors import InputError, listing
 from pbnflow.files import StrPath

@@ -7,7 +7,7 @@ import numpy as np
 import pandas as pd
 
 from pbnflow.config.control import Priming
-from pbnflow.control.priming import prime, ranked
+from pbnflow.control.priming.sweep import prime, ranked
 from pbnflow.control.problem import ControlProblem
 from pbnflow.network.expression import to_text
 from pbnflow.network.model import Network

@@ -11,9 +11,9 @@ import pandas as pd
 
 from pbnflow.config.control import Priming
 from pbnflow.control.evaluation import evaluate
-from pbnflow.control.optimal import optimise
+from pbnflow.control.exact.optimal import optimise
 from pbnflow.control.policy import NoAction
-from pbnflow.control.priming import Sweep
+from pbnflow.control.priming.sweep import Sweep
 from pbnflow.control.problem import ControlProblem
 from pbnflow.evidence.subjects import Subjects
 from pbnflow.inference.study import COHORTS, RuleFitter

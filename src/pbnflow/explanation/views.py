@@ -10,7 +10,7 @@ import pandas as pd
 from pbnflow.compiled import Bits, Ints
 from pbnflow.config.control import Explanation
 from pbnflow.control.policy import Policy
-from pbnflow.control.priming_runs import SimulatedRuns
+from pbnflow.control.priming.runs import SimulatedRuns
 from pbnflow.control.problem import ControlProblem
 from pbnflow.control.rollout import draw_starts, roll_out
 from pbnflow.control.starts import completed

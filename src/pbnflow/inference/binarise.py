@@ -6,7 +6,7 @@ from typing import Any
 import numpy as np
 
 from pbnflow.compiled import Floats
-from pbnflow.config.inference import Binarisation
+from pbnflow.config.learning import Binarisation
 
 
 def _mixture(values: Floats) -> Any:

@@ -3,7 +3,7 @@
 import numpy as np
 import pandas as pd
 
-from pbnflow.config.inference import MAX_GENES
+from pbnflow.config.learning import MAX_GENES
 from pbnflow.errors import TooLargeError
 
 

@@ -9,7 +9,7 @@ import numpy as np
 import pandas as pd
 
 from pbnflow.compiled import Bits, Flags, Floats, Ints
-from pbnflow.config.inference import Binarisation, Rules
+from pbnflow.config.learning import Binarisation, Rules
 from pbnflow.data.samples import transitions
 from pbnflow.inference.binarise import bimodality, thresholds
 from pbnflow.inference.rules_best import best_functions

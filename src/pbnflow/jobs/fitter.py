@@ -2,7 +2,7 @@
 
 from typing import Any
 
-from pbnflow.config.inference import Binarisation, Rules
+from pbnflow.config.learning import Binarisation, Rules
 from pbnflow.data.samples import read_samples
 from pbnflow.inference.study import RuleFitter, Study
 from pbnflow.tables import read_matrix, read_table

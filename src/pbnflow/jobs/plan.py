@@ -12,7 +12,7 @@ from typing import Any
 import yaml
 
 from pbnflow.config.control import Control
-from pbnflow.config.inference import Design
+from pbnflow.config.data import Design
 from pbnflow.config.workflow import BUNDLE, Analysis, Config, Experiment
 from pbnflow.data import sources
 from pbnflow.errors import InputError

@@ -5,10 +5,10 @@ from contextlib import contextmanager
 from pathlib import Path
 from typing import Any
 
+from pbnflow.control.exact.choice import MEMORY_LIMIT, relevant_nodes
+from pbnflow.control.exact.full import memory_needed
 from pbnflow.control.policy import Policy
 from pbnflow.control.problem import ControlProblem
-from pbnflow.control.space_choice import MEMORY_LIMIT, relevant_nodes
-from pbnflow.control.space_full import memory_needed
 from pbnflow.control.storage import load_policy
 from pbnflow.errors import TooLargeError
 from pbnflow.files import StrPath, read_json, write_json, write_text

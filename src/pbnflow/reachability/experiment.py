@@ -10,11 +10,11 @@ import pandas as pd
 from pbnflow.config.control import QLearning
 from pbnflow.config.workflow import Transfer
 from pbnflow.control.evaluation import evaluate
-from pbnflow.control.optimal import optimal_action_values, optimise
+from pbnflow.control.exact.choice import find_space
+from pbnflow.control.exact.optimal import optimal_action_values, optimise
 from pbnflow.control.problem import ControlProblem
-from pbnflow.control.q_learning import Learner, check_table_fits, dense_bytes, learn
-from pbnflow.control.q_table import QTable
-from pbnflow.control.space_choice import find_space
+from pbnflow.control.qlearning.learner import Learner, check_table_fits, dense_bytes, learn
+from pbnflow.control.qlearning.table import QTable
 from pbnflow.control.storage import load_q_table
 from pbnflow.errors import InputError
 from pbnflow.parallel import map_in_order

@@ -8,11 +8,11 @@ import pandas as pd
 from scipy.special import stdtrit
 
 from pbnflow.config.control import RandomHorizon
-from pbnflow.control.optimal import optimise
+from pbnflow.control.exact.choice import find_space
+from pbnflow.control.exact.optimal import optimise
 from pbnflow.control.policy import Policy
 from pbnflow.control.problem import ControlProblem
 from pbnflow.control.rollout import draw_starts, roll_out
-from pbnflow.control.space_choice import find_space
 
 _EPISODES = 1000
 _HORIZONS_SHOWN = 20

@@ -3,7 +3,7 @@
 import altair as alt
 import pandas as pd
 
-from pbnflow.control.priming import ranked
+from pbnflow.control.priming.sweep import ranked
 from pbnflow.report import style
 from pbnflow.report.figure import Figure
 from pbnflow.report.page import Section, Table

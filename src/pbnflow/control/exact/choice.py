@@ -4,10 +4,10 @@ from collections.abc import Iterable
 from contextlib import suppress
 from weakref import WeakKeyDictionary
 
+from pbnflow.control.exact.full import FullSpace, memory_needed
+from pbnflow.control.exact.reachable import ReachableSpace
+from pbnflow.control.exact.space import Space
 from pbnflow.control.problem import ControlProblem
-from pbnflow.control.space import Space
-from pbnflow.control.space_full import FullSpace, memory_needed
-from pbnflow.control.space_reachable import ReachableSpace
 from pbnflow.errors import TooLargeError
 
 MEMORY_LIMIT = 8 * 10**9

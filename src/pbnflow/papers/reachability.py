@@ -4,7 +4,7 @@ from pathlib import Path
 
 import pandas as pd
 
-from pbnflow.report.claims_melanoma import Finding
+from pbnflow.papers.melanoma import Finding
 from pbnflow.tables import read_table
 
 

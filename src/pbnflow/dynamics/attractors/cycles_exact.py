@@ -7,7 +7,7 @@ functions still possible ends at each cycle with the probability of the networks
 import numpy as np
 
 from pbnflow.compiled import Flags, Floats, Ints, kernel
-from pbnflow.dynamics.ensemble import Tally, record
+from pbnflow.dynamics.attractors.ensemble import Tally, record
 
 _LONGEST_PATH = 4096
 

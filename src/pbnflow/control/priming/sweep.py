@@ -12,11 +12,11 @@ import pandas as pd
 
 from pbnflow.compiled import Floats
 from pbnflow.config.control import Priming
+from pbnflow.control.exact.choice import relevant_nodes
+from pbnflow.control.exact.full import FullSpace
 from pbnflow.control.policy import NoAction, Policy, TablePolicy
-from pbnflow.control.priming_runs import ExactRuns, Runs, SimulatedRuns
+from pbnflow.control.priming.runs import ExactRuns, Runs, SimulatedRuns
 from pbnflow.control.problem import ControlProblem
-from pbnflow.control.space_choice import relevant_nodes
-from pbnflow.control.space_full import FullSpace
 from pbnflow.parallel import map_in_order
 
 Hold = tuple[tuple[str, int], ...]  # genes and their values; the sham is empty

@@ -3,9 +3,9 @@
 import numpy as np
 
 from pbnflow.compiled import Bits, Flags, Floats, Ints
+from pbnflow.control.exact.space import Space
 from pbnflow.control.indexing import StateIndex
 from pbnflow.control.problem import ControlProblem
-from pbnflow.control.space import Space
 from pbnflow.errors import TooLargeError
 from pbnflow.network.states import FREE, keys_of
 

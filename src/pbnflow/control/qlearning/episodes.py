@@ -5,7 +5,7 @@ from typing import NamedTuple
 import numpy as np
 
 from pbnflow.compiled import Floats, Ints, kernel, random_bits, uniform
-from pbnflow.control.q_simulator import (
+from pbnflow.control.qlearning.simulator import (
     LEVELS,
     OUTCOMES,
     TOO_MANY,

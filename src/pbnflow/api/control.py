@@ -1,46 +1,18 @@
-"""The Python interface. Keywords are the settings of the same name in a config file."""
+"""Training, priming and explaining policies."""
 
 from collections.abc import Mapping
 from dataclasses import dataclass
 from typing import Any, Literal
 
-import pandas as pd
-
 from pbnflow.config import control as settings
-from pbnflow.control import priming
 from pbnflow.control.evaluation import Evaluation, evaluate
 from pbnflow.control.policy import Policy
-from pbnflow.control.ppo import train_ppo
+from pbnflow.control.ppo.training import train_ppo
+from pbnflow.control.priming import sweep as priming
 from pbnflow.control.problem import ControlProblem
-from pbnflow.control.q_learning import learn
-from pbnflow.control.solution import solve
-from pbnflow.control.storage import load_policy, save_policy
-from pbnflow.data.sources import locate_model
-from pbnflow.dynamics.attractors import attractor_table
-from pbnflow.errors import InputError, TooLargeError
+from pbnflow.control.qlearning.learner import learn
+from pbnflow.errors import InputError
 from pbnflow.explanation.views import ShapViews, explain_policy
-from pbnflow.files import StrPath
-from pbnflow.network.io import load_network
-from pbnflow.network.io import save_network as save
-from pbnflow.network.model import Network
-from pbnflow.network.states import Pattern
-
-__all__ = [
-    "ControlProblem",
-    "InputError",
-    "Network",
-    "TooLargeError",
-    "attractors",
-    "evaluate",
-    "explain",
-    "load",
-    "load_policy",
-    "prime",
-    "save",
-    "save_policy",
-    "solve",
-    "train",
-]
 
 
 @dataclass(frozen=True)
@@ -50,19 +22,6 @@ class Trained:
 
     def __repr__(self) -> str:
         return f"{self.policy}: {self.evaluation}"
-
-
-def load(model: StrPath) -> Network:
-    """Read a model file, or one of the `builtin:` and `published:` models."""
-    return load_network(locate_model(str(model)))
-
-
-def attractors(
-    network: Network, target: Pattern | None = None, seed: int = 0, **options: Any
-) -> pd.DataFrame:
-    """One row an attractor, with its probability, basin, and whether it lies in the target."""
-    phenotypes = {"target": target} if target else {}
-    return attractor_table(network, phenotypes, settings.Attractors.checked(options), seed)
 
 
 def train(

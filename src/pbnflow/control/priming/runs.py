@@ -10,10 +10,10 @@ from numpy.typing import NDArray
 
 from pbnflow.compiled import Bits, Floats
 from pbnflow.control.evaluation import success_by_step
+from pbnflow.control.exact.full import FullSpace
 from pbnflow.control.policy import Policy
 from pbnflow.control.problem import ControlProblem
 from pbnflow.control.rollout import draw_starts, roll_out
-from pbnflow.control.space_full import FullSpace
 from pbnflow.network.states import FREE, matches
 
 Population = NDArray[Any]  # a distribution over states, or a sample of states

@@ -5,7 +5,7 @@ from collections import Counter
 import numpy as np
 
 from pbnflow.compiled import Bits, Flags, Ints, kernel
-from pbnflow.dynamics.ensemble import Cycle, Ensemble, Tally, record
+from pbnflow.dynamics.attractors.ensemble import Cycle, Ensemble, Tally, record
 from pbnflow.network.states import number_of
 
 _LONGEST_SEARCH = 1024

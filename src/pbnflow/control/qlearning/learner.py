@@ -9,9 +9,9 @@ from pbnflow.compiled import Bits, Floats, Ints, Seed, stream_key
 from pbnflow.config.control import QLearning
 from pbnflow.control.indexing import StateIndex
 from pbnflow.control.problem import ControlProblem
-from pbnflow.control.q_episodes import REWARD_WINDOW, Plan, Values, run_episodes
-from pbnflow.control.q_simulator import OUTCOMES, new_world, task_of, world_bytes
-from pbnflow.control.q_table import QTable
+from pbnflow.control.qlearning.episodes import REWARD_WINDOW, Plan, Values, run_episodes
+from pbnflow.control.qlearning.simulator import OUTCOMES, new_world, task_of, world_bytes
+from pbnflow.control.qlearning.table import QTable
 from pbnflow.errors import InputError, TooLargeError
 from pbnflow.network.states import FREE
 from pbnflow.parallel import progress

@@ -6,11 +6,15 @@ import numpy as np
 import pandas as pd
 
 from pbnflow.compiled import Bits, Seed
-from pbnflow.config.control import Attractors
-from pbnflow.dynamics.chain import analyse_chain
-from pbnflow.dynamics.cycles_exact import walk_paths
-from pbnflow.dynamics.cycles_sampled import sample_basins, sample_probabilities, sample_starts
-from pbnflow.dynamics.ensemble import MAX_NODES, Cycle, Ensemble, Tally
+from pbnflow.config.attractors import Attractors
+from pbnflow.dynamics.attractors.chain import analyse_chain
+from pbnflow.dynamics.attractors.cycles_exact import walk_paths
+from pbnflow.dynamics.attractors.cycles_sampled import (
+    sample_basins,
+    sample_probabilities,
+    sample_starts,
+)
+from pbnflow.dynamics.attractors.ensemble import MAX_NODES, Cycle, Ensemble, Tally
 from pbnflow.errors import TooLargeError
 from pbnflow.network.model import Network
 from pbnflow.network.states import Pattern, bits_of, describe, matches

@@ -3,9 +3,9 @@
 import numpy as np
 
 from pbnflow.compiled import Bits, Floats, Ints, kernel
+from pbnflow.control.exact.space import Space
 from pbnflow.control.indexing import StateIndex
 from pbnflow.control.problem import ControlProblem
-from pbnflow.control.space import Space
 from pbnflow.dynamics.expectation import Expectation
 from pbnflow.network.states import FREE
 

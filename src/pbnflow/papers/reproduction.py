@@ -7,8 +7,8 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from pbnflow.report.claims_melanoma import MelanomaMeasures
-from pbnflow.report.claims_reachability import ReachabilityMeasures
+from pbnflow.papers.melanoma import MelanomaMeasures
+from pbnflow.papers.reachability import ReachabilityMeasures
 
 _COLUMNS = ["analysis", "claim", "paper", "ours", "tolerance", "verdict", "remark"]
 

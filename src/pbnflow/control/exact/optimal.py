@@ -7,10 +7,10 @@ import numpy as np
 
 from pbnflow.compiled import Bits, Floats, Ints
 from pbnflow.config.control import Rewards
+from pbnflow.control.exact.choice import require_space
+from pbnflow.control.exact.space import Space
 from pbnflow.control.policy import TablePolicy
 from pbnflow.control.problem import ControlProblem
-from pbnflow.control.space import Space
-from pbnflow.control.space_choice import require_space
 from pbnflow.parallel import progress
 
 # A token price on interventions makes the solver use the fewest that it can. It lies far above

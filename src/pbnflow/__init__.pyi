@@ -1,0 +1,16 @@
+from .api.control import explain as explain
+from .api.control import prime as prime
+from .api.control import train as train
+from .api.models import attractors as attractors
+from .api.models import load as load
+from .api.models import save as save
+from .control.evaluation import evaluate as evaluate
+from .control.problem import ControlProblem as ControlProblem
+from .control.solution import solve as solve
+from .control.storage import load_policy as load_policy
+from .control.storage import save_policy as save_policy
+from .errors import InputError as InputError
+from .errors import TooLargeError as TooLargeError
+from .network.model import Network as Network
+
+__version__: str

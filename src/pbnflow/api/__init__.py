@@ -1,0 +1,1 @@
+"""The Python interface. Keywords are the settings of the same name in a config file."""

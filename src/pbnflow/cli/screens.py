@@ -1,0 +1,5 @@
+"""The commands that simulate and screen holds."""
+
+import typer
+
+commands = typer.Typer()

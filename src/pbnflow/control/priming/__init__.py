@@ -1,0 +1,1 @@
+"""Holding genes, for a while or for good, beside a sham."""

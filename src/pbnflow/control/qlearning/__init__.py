@@ -1,0 +1,1 @@
+"""Tabular Q-learning, in compiled loops."""

@@ -1,0 +1,1 @@
+"""Where a network settles when it is left alone."""

@@ -1,0 +1,1 @@
+"""The two papers' claims, beside our results."""
