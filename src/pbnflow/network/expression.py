@@ -8,7 +8,7 @@ from typing import Literal, TypeAlias
 
 import numpy as np
 
-from pbnflow.compiled import Bits
+from pbnflow.compiled import Bits, Flags
 
 Expression: TypeAlias = "str | bool | Gate"
 
@@ -42,6 +42,34 @@ def joined(operator: Literal["&", "|"], operands: Iterable[Expression]) -> Expre
     return flat[0] if len(flat) == 1 else Gate(operator, tuple(flat))
 
 
+def folded(operator: Literal["&", "|"], operands: Iterable[Expression]) -> Expression:
+    """As `joined`, with the constant operands worked out."""
+    neutral = operator == "&"
+    kept = [operand for operand in operands if operand is not neutral]
+    return not neutral if (not neutral) in kept else joined(operator, kept)
+
+
+def parity(operands: Sequence[Expression]) -> Expression:
+    """True where an odd number of operands are. Halving keeps its size quadratic."""
+    if len(operands) < 2:
+        return joined("|", operands)
+    half = len(operands) // 2
+    left, right = parity(operands[:half]), parity(operands[half:])
+    return joined("|", [joined("&", [left, negation(right)]), joined("&", [negation(left), right])])
+
+
+def at_least(count: int, operands: Sequence[Expression]) -> Expression:
+    """True where `count` or more of the operands are."""
+    if not 0 < count <= len(operands):
+        return count <= 0
+    if len(operands) == 1:
+        return operands[0]
+    left, right = operands[: len(operands) // 2], operands[len(operands) // 2 :]
+    splits = range(max(0, count - len(right)), min(count, len(left)) + 1)
+    ways = (folded("&", [at_least(k, left), at_least(count - k, right)]) for k in splits)
+    return joined("|", ways)
+
+
 def names_in(expression: Expression) -> list[str]:
     """Every mention of a node, from left to right."""
     if isinstance(expression, Gate):
@@ -49,10 +77,55 @@ def names_in(expression: Expression) -> list[str]:
     return [] if isinstance(expression, bool) else [expression]
 
 
+def conjunction(pattern: Mapping[str, int]) -> Expression:
+    return joined("&", (name if value else negation(name) for name, value in pattern.items()))
+
+
+def pattern_of(expression: Expression) -> dict[str, int] | None:
+    """The pattern that an AND of plain and negated names asks for; None for anything else."""
+    match expression:
+        case True:
+            return {}
+        case str(name):
+            return {name: 1}
+        case Gate("!", (str(name),)):
+            return {name: 0}
+        case Gate("&", operands):
+            pattern: dict[str, int] = {}
+            for part in map(pattern_of, operands):
+                if part is None or any(pattern.get(k, bit) != bit for k, bit in part.items()):
+                    return None
+                pattern |= part
+            return pattern
+    return None
+
+
 def renamed(expression: Expression, names: Mapping[str, str]) -> Expression:
     if isinstance(expression, Gate):
         return Gate(expression.operator, tuple(renamed(e, names) for e in expression.operands))
     return expression if isinstance(expression, bool) else names.get(expression, expression)
+
+
+def given(expression: Expression, values: Mapping[str, int]) -> Expression:
+    """What is left once these names have these values."""
+    if isinstance(expression, Gate):
+        operands = [given(operand, values) for operand in expression.operands]
+        if expression.operator == "!":
+            return negation(operands[0])
+        return folded(expression.operator, operands)
+    if isinstance(expression, str) and expression in values:
+        return bool(values[expression])
+    return expression
+
+
+def value_in(expression: Expression, values: Mapping[str, Flags]) -> Flags | np.bool_:
+    """The value in many states at once, given each name's value in them."""
+    if not isinstance(expression, Gate):
+        return np.bool_(expression) if isinstance(expression, bool) else values[expression]
+    operands = (value_in(operand, values) for operand in expression.operands)
+    if expression.operator == "!":
+        return ~next(operands)
+    return reduce(and_ if expression.operator == "&" else or_, operands)
 
 
 def to_text(expression: Expression, constants: tuple[str, str] = ("0", "1")) -> str:

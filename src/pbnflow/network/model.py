@@ -1,44 +1,101 @@
 """The one network type. Nodes without a rule are inputs, and make it a control network."""
 
 from collections.abc import Collection, Iterable, Mapping, Sequence
+from dataclasses import KW_ONLY, dataclass, field, replace
 from functools import cached_property
+from typing import NamedTuple, TypeVar
 
 import numpy as np
+from immutabledict import immutabledict
 
-from pbnflow.compiled import Bits, Floats, Seed, stream_key
+from pbnflow.compiled import Bits, Flags, Floats, Seed, stream_key
 from pbnflow.errors import InputError, suggestion
 from pbnflow.network import simulation
+from pbnflow.network.expression import Expression, conjunction, names_in, renamed, value_in
+from pbnflow.network.parser import parse_formula, parse_pattern
 from pbnflow.network.rule import Rule
 from pbnflow.network.states import FREE, Pattern
 
+Value = TypeVar("Value")
 
+
+class Rates(NamedTuple):
+    """How fast a node turns on and off under asynchronous updates, per unit of time."""
+
+    up: float = 1.0
+    down: float = 1.0
+
+
+@dataclass(frozen=True, repr=False)
 class Network:
-    """A probabilistic Boolean network.
+    """A probabilistic Boolean network. It cannot be edited: `dataclasses.replace` makes a copy.
 
-    All genes update at once, each drawing one of its functions independently. An input keeps its
+    Each gene draws one of its functions independently whenever it updates. An input keeps its
     value unless something sets it. `nodes` gives the order of a state's bits; by default the
     genes come first, then the inputs by name.
     """
 
-    def __init__(
-        self, rules: Mapping[str, Rule], nodes: Sequence[str] = (), notes: Sequence[str] = ()
-    ) -> None:
-        read = sorted({name for rule in rules.values() for name in rule.regulators})
-        self.nodes = tuple(dict.fromkeys([*nodes, *rules, *read]))
-        self.rules = {name: rules[name] for name in self.nodes if name in rules}
-        self.inputs = tuple(name for name in self.nodes if name not in rules)
-        self.index = {name: position for position, name in enumerate(self.nodes)}
-        self.notes = tuple(notes)
+    rules: Mapping[str, Rule]
+    nodes: Sequence[str] = ()
+    notes: Sequence[str] = field(default=(), compare=False)
+    _: KW_ONLY
+    rates: Mapping[str, Rates] = field(default_factory=dict)
+    """Of the nodes that have rates of their own; all others have rates of 1."""
+    start_chances: Mapping[str, float] = field(default_factory=dict)
+    """The chance that a node is on at the start, where the model gives one."""
+    genes: Mapping[str, tuple[str, ...]] = field(default_factory=dict, compare=False)
+    """The gene symbols or IDs that a node stands for, where the model's file gives them."""
+    aliases: Mapping[str, str] = field(default_factory=dict, compare=False)
+    """Other names, such as SBML identifiers, and the node that each one means."""
+    step_length: float | None = field(default=None, compare=False)
+    """How much of `time_unit` one step takes, in a network inferred from real times."""
+    time_unit: str = field(default="", compare=False)
+
+    def __post_init__(self) -> None:
+        read = sorted({name for rule in self.rules.values() for name in rule.regulators})
+        nodes = dict.fromkeys([*self.nodes, *self.rules, *read])
+
+        def by_node(values: Mapping[str, Value]) -> Mapping[str, Value]:
+            return immutabledict({node: values[node] for node in nodes if node in values})
+
+        rates = {node: Rates(float(up), float(down)) for node, (up, down) in self.rates.items()}
+        aliases = {alias: node for alias, node in self.aliases.items() if node in nodes}
+        vars(self).update(
+            nodes=tuple(nodes),
+            notes=tuple(self.notes),
+            rules=by_node(self.rules),
+            rates=by_node(rates),
+            start_chances=by_node(self.start_chances),
+            genes=by_node(self.genes),
+            aliases=immutabledict(aliases),
+        )
 
     def __len__(self) -> int:
         return len(self.nodes)
 
-    def __eq__(self, other: object) -> bool:
-        return isinstance(other, Network) and (self.nodes, self.rules) == (other.nodes, other.rules)
-
     def __repr__(self) -> str:
         drawn = sum(len(rule.functions) > 1 for rule in self.rules.values())
         return f"Network({len(self.rules)} genes, {drawn} probabilistic; {len(self.inputs)} inputs)"
+
+    @cached_property
+    def inputs(self) -> tuple[str, ...]:
+        return tuple(name for name in self.nodes if name not in self.rules)
+
+    @cached_property
+    def index(self) -> Mapping[str, int]:
+        return immutabledict({name: position for position, name in enumerate(self.nodes)})
+
+    @property
+    def deterministic(self) -> bool:
+        return all(len(rule.functions) == 1 for rule in self.rules.values())
+
+    @property
+    def up_rates(self) -> Floats:
+        return np.array([self.rates.get(node, Rates()).up for node in self.nodes])
+
+    @property
+    def down_rates(self) -> Floats:
+        return np.array([self.rates.get(node, Rates()).down for node in self.nodes])
 
     def rule(self, node: str) -> Rule:
         """A gene's rule, or the one by which an input keeps its value."""
@@ -48,10 +105,39 @@ class Network:
         """The node that a user means by `name`: letter case matters only where it must."""
         if name in self.index:
             return name
-        same = [node for node in self.nodes if node.casefold() == name.casefold()]
-        if len(same) == 1:
-            return same[0]
+        if name in self.aliases:
+            return self.aliases[name]
+        for names in ({node: node for node in self.nodes}, self.aliases):
+            same = {node for known, node in names.items() if known.casefold() == name.casefold()}
+            if len(same) == 1:
+                return same.pop()
         raise InputError(f"{role}: the network has no {name!r}. {suggestion(name, self.nodes)}")
+
+    def formula(self, wanted: str | Pattern, role: str = "formula") -> Expression:
+        """A user's pattern, or text such as `A & !B` or `A=1,B=0`, over this network's nodes."""
+        if isinstance(wanted, str) and "*=" in wanted.replace(" ", ""):
+            wanted = self.parse_pattern(wanted, role)
+        if not isinstance(wanted, str):
+            return conjunction(self.pattern(self.row(wanted, role)))
+        try:
+            typed = parse_formula(wanted, [*self.nodes, *self.aliases])
+        except InputError as error:
+            raise InputError(f"{role}: in {wanted!r}, {error}.") from error
+        return renamed(typed, {name: self.resolve(name, role) for name in names_in(typed)})
+
+    def parse_pattern(self, text: str, role: str = "pattern") -> dict[str, int]:
+        """Text such as `A=1,B=0` or `*=0`, under this network's names."""
+        pattern: dict[str, int] = {}
+        for name, value in parse_pattern(text, role):
+            node = name if name == "*" else self.resolve(name, role)
+            if pattern.setdefault(node, value) != value:
+                raise InputError(f"{role}: {node} is given as both 0 and 1.")
+        return pattern
+
+    def satisfied(self, expression: Expression, states: Bits) -> Flags:
+        """Which states make an expression true."""
+        values = {name: states[..., self.index[name]] == 1 for name in set(names_in(expression))}
+        return np.full(states.shape[:-1], value_in(expression, values))
 
     def row(self, pattern: Pattern, role: str = "pattern") -> Bits:
         """A pattern laid out in node order. `*` stands for the other genes; the rest is FREE."""
@@ -88,7 +174,7 @@ class Network:
 
     def with_constants(self, values: Pattern) -> "Network":
         constants = {name: Rule((bool(value),)) for name, value in values.items()}
-        return Network(self.rules | constants, self.nodes)
+        return replace(self, rules={**self.rules, **constants})
 
     def upstream(self, nodes: Iterable[str], steps: int | None = None) -> set[str]:
         """These nodes, and all that can affect them within `steps` steps."""
@@ -106,4 +192,4 @@ class Network:
             for name, rule in self.rules.items()
             if name in nodes and all(regulator in nodes for regulator in rule.regulators)
         }
-        return Network(rules, kept)
+        return replace(self, rules=rules, nodes=kept)

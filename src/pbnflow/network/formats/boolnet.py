@@ -12,14 +12,14 @@ from contextlib import suppress
 
 from pbnflow.errors import InputError
 from pbnflow.network.expression import Expression, renamed, to_text
+from pbnflow.network.formats import details
 from pbnflow.network.formats.limits import identifiers, require_deterministic
 from pbnflow.network.model import Network
-from pbnflow.network.parser import NAME, RESERVED, parse_expression
+from pbnflow.network.parser import FUNCTIONS, NAME, RESERVED, TEMPORAL, parse_expression
 from pbnflow.network.rule import Rule
 
 _HEADER = re.compile(r"\W*targets?\W+(factors?|functions?)(\W+probabilit(y|ies))?\W*$", re.I)
 _DECLARATION = re.compile(r'#@ node (\w+) (".*")')
-_KEYWORDS = {"all", "any", "maj", "sumis", "sumgt", "sumlt", "timeis", "timegt", "timelt"}
 _LAYOUT = "expected `gene, rule` or `gene, rule, probability`"
 
 
@@ -69,7 +69,7 @@ def read(text: str) -> Network:
             with suppress(ValueError):  # a damaged declaration is just a comment
                 names[declared[1]] = json.loads(declared[2])
                 continue
-        if comment.strip():
+        if comment.strip() and not details.COMMENT.match(line):
             notes.append(comment.strip())
         if number == header or not content.strip(' \t,;"'):
             continue
@@ -84,15 +84,16 @@ def read(text: str) -> Network:
     for number, gene, function, probability in parsed:
         by_gene[names.get(gene, gene)].append((number, renamed(function, names), probability))
     rules = {gene: _rule(gene, found) for gene, found in by_gene.items()}
-    return Network(rules, list(names.values()), notes)
+    return details.restored(Network(rules, list(names.values()), notes), lines)
 
 
 def _text(network: Network, probabilities: bool) -> str:
-    names = identifiers(network, RESERVED | _KEYWORDS)
+    names = identifiers(network, RESERVED | FUNCTIONS | TEMPORAL)
     lines = ["targets, factors" + ", probabilities" * probabilities]
     lines += [f"# {line}" for note in network.notes for line in note.splitlines()]
     if tuple(names.values()) != Network(network.rules).nodes:
         lines += [f"#@ node {name} {json.dumps(node)}" for node, name in names.items()]
+    lines += details.comments(network)
     for gene, rule in network.rules.items():
         for function, probability in rule.choices:
             line = f"{names[gene]}, {to_text(renamed(function, names))}"
