@@ -17,6 +17,8 @@ from pydantic import (
 from pbnflow.config.base import GenePattern, Label, OneOrMore, Settings, Share
 
 Steps = Annotated[int, Field(ge=1, le=10_000)]
+Updates = Literal["synchronous", "asynchronous"]
+Outcome = Literal["first_hit", "lasting"]
 
 
 class RandomHorizon(Settings):
@@ -57,6 +59,14 @@ def _start_form(value: Any) -> str:
     return "<word>" if isinstance(value, str) else "<numbers>"
 
 
+def _formula_form(value: Any) -> str:
+    return "<formula>" if isinstance(value, str) else "<pattern>"
+
+
+Formula = Annotated[
+    Annotated[GenePattern, Tag("<pattern>")] | Annotated[str, Tag("<formula>")],
+    Discriminator(_formula_form),
+]
 Horizon = Annotated[
     Annotated[Steps, Tag("<steps>")]
     | Annotated[dict[Steps, Share], AfterValidator(_sums_to_one), Tag("<table>")]
@@ -70,6 +80,16 @@ Start = Annotated[
     | Annotated[OneOrMore[NonNegativeInt], Field(min_length=1), Tag("<numbers>")],
     Discriminator(_start_form),
 ]
+
+
+def _names(formula: Formula | None) -> set[str]:
+    if not isinstance(formula, str):
+        return set(formula or ())
+    # These load NumPy, which a config without formulas need not wait for.
+    from pbnflow.network.expression import names_in
+    from pbnflow.network.parser import parse_formula
+
+    return set(names_in(parse_formula(formula)))
 
 
 class Actions(Settings):
@@ -99,9 +119,23 @@ class Rewards(Settings):
 class Control(Settings):
     """The question: steer from where, to where, how and by when."""
 
-    target: GenePattern | None = None
-    """The pattern to reach, such as `{AXL: 0, ROR2: 1}`; `"*"` stands for every other gene.
-    Required for a given model. For data, by default the genes that best separate the cohorts."""
+    target: Formula | None = None
+    """The states to reach: a pattern such as `{AXL: 0, ROR2: 1}`, where `"*"` stands for every
+    other gene, or a formula such as `"Apoptosis & !Growth"`. Required for a given model. For data,
+    by default the genes that best separate the cohorts."""
+    avoid: Formula | None = None
+    """A pattern or formula. An episode that is in such a state after a step earns nothing more."""
+    outcome: Outcome = "first_hit"
+    """`first_hit`: the target is met after any step. `lasting`: the mean share in the target over
+    the last third of the horizon."""
+    updates: Updates | None = None
+    """`synchronous`: all genes at once. `asynchronous`: one at a time, in continuous time. An
+    analysis is by default asynchronous if its network is deterministic or has rates. All else is
+    synchronous."""
+    noise: NonNegativeFloat = 0.0
+    """Random flips of each gene: a chance per step if synchronous, and otherwise a rate."""
+    hold: GenePattern = Field({})
+    """Mutations: nodes that keep these values from time 0 on, such as `{TP53: 0}`."""
     start: Start | None = None
     """A pattern (genes left out are uniform), named patterns, a list of state numbers,
     `attractors` (those outside the target) or `samples` (the source cohort's own). By default
@@ -112,6 +146,14 @@ class Control(Settings):
     rewards: Rewards = Field(default_factory=Rewards)
     objective: Literal["success", "reward"] = "success"
     """What the exact solver maximises."""
+
+    @property
+    def named_nodes(self) -> set[str]:
+        """Every node that these settings mention."""
+        start = self.start if isinstance(self.start, dict) else {}
+        starts = [pattern for pattern in start.values() if isinstance(pattern, dict)] or [start]
+        named = {*self.hold, *self.actions.genes}.union(*starts)
+        return named.union(_names(self.target), _names(self.avoid)) - {"*"}
 
 
 class Ppo(Settings):

@@ -1,4 +1,4 @@
-"""One exact step of a network over all its states, forwards or backwards, with no matrix.
+"""One exact synchronous step over all states, forwards or backwards, with no matrix.
 
 Given the present state, genes are independent, so E[V(next)] follows by summing out one gene at a
 time: each halves the vector V by blending its two halves with the gene's chance. States whose
@@ -7,11 +7,12 @@ distinct laws of the next state. A certain gene needs no arithmetic, only a choi
 Walking the tree depth first needs one buffer a level, and the forward step is its transpose.
 """
 
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 
 import numpy as np
 
 from pbnflow.compiled import Floats, Ints, kernel
+from pbnflow.dynamics.base import ExactStep
 from pbnflow.dynamics.elimination import elimination_order
 from pbnflow.network.model import Network
 
@@ -83,7 +84,7 @@ def _forward(blends: Ints, weights: Floats, space: Floats) -> None:
             space[off + half + k] += p * mass
 
 
-def _rows(bits: Sequence[str], regulators: Sequence[str]) -> Ints:
+def table_rows(bits: Sequence[str], regulators: Sequence[str]) -> Ints:
     """For each setting of these bits, their part of the regulators' row number."""
     rows = np.zeros(1, np.uint32)
     for node in reversed(bits):
@@ -92,23 +93,24 @@ def _rows(bits: Sequence[str], regulators: Sequence[str]) -> Ints:
     return rows
 
 
-class Expectation:
-    """States are numbered over `nodes`, first node on top.
+class Expectation(ExactStep):
+    """The rules read the state once, so a node that is set before the step is held throughout."""
 
-    `driven` nodes are set from outside before each step, so the next state omits them. They take
-    the top bits of the index into `law`, which gives each present state's law of the next one.
-    """
-
-    def __init__(self, network: Network, driven: Sequence[str] = ()) -> None:
+    def __init__(self, network: Network, driven: Sequence[str] = (), noise: float = 0.0) -> None:
         self.nodes = elimination_order(network, driven).nodes
-        self.size = 2 ** len(self.nodes)
         bits = [*driven, *self.nodes]
         self.law = np.zeros(2 ** len(bits), np.uint32)
         self.laws = 1
         parents, chances = [], []
-        for rule in map(network.rule, self.nodes):
+        for node in self.nodes:
+            rule = network.rule(node)
             values, codes = np.unique(rule.chances, return_inverse=True)
-            high, low = _rows(bits[:-8], rule.regulators), _rows(bits[-8:], rule.regulators)
+            if node in network.rules:
+                values = values + noise * (1 - 2 * values)
+            high, low = (
+                table_rows(bits[:-8], rule.regulators),
+                table_rows(bits[-8:], rule.regulators),
+            )
             rank = np.zeros(self.laws * len(values), np.uint32)
             self.laws = _refine(self.law, high, low, codes.astype(np.uint32), len(values), rank)
             parent, code = np.divmod(np.flatnonzero(rank > 0).astype(np.int32), len(values))
@@ -120,23 +122,16 @@ class Expectation:
         starts = np.cumsum([0, *map(len, parents)])
         tree = np.concatenate(parents), np.concatenate(chances)
         _schedule(starts, *tree, self._blends, self._weights)
+        self.work = float(self._blends[:, 2].sum())
 
     def backward(self, values: Floats) -> Floats:
-        """For each law, the expected value of the next state."""
         space = np.empty(2 * self.size + self.laws)
         space[: self.size] = values
         _backward(self._blends, self._weights, space)
         return space[2 * self.size :]
 
-    def forward(self, mass: Floats) -> Floats:
-        """The next state's distribution, given the mass on each law."""
+    def forward(self, mass: Floats, held: Collection[str] = ()) -> Floats:
         space = np.zeros(2 * self.size + self.laws)
         space[2 * self.size :] = mass
         _forward(self._blends, self._weights, space)
         return space[: self.size]
-
-    def step(self, distribution: Floats) -> Floats:
-        """One uncontrolled step of a network with no driven nodes."""
-        return self.forward(
-            np.bincount(self.law, distribution, self.laws).astype(float, copy=False)
-        )
