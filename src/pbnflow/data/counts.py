@@ -8,7 +8,7 @@ import numpy as np
 import pandas as pd
 
 from pbnflow.data.gene_ids import Annotation
-from pbnflow.data.sheets import Grid, folded
+from pbnflow.data.sheets_released import Grid, folded
 from pbnflow.errors import InputError, listing
 from pbnflow.files import StrPath
 

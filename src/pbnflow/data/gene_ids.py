@@ -1,40 +1,85 @@
-"""Turning Entrez and Ensembl IDs into symbols."""
+"""Human and mouse Entrez and Ensembl IDs, and their symbols."""
 
-from functools import cached_property
+import re
+from collections.abc import Collection
+from typing import NamedTuple
 
 import pandas as pd
 
-from pbnflow.data.sources import ANNOTATION
+from pbnflow.config.data import Species
+from pbnflow.data.sources import ANNOTATION, MOUSE_ANNOTATION
 from pbnflow.files import StrPath
 
-_HUMAN_ID = r"\d+|ENSG\d+(\.\d+)?(_PAR_Y)?"
+_ENSEMBL = r"(?:gene:)?(?P<id>ENS[A-Z]*G\d+)(?:\.\d+)?(?:_\d+|_PAR_Y|_at)?"
+_ENTREZ = r"(?P<id>\d+)(?:\.0|_at)?"
+_SYMBOL = r"(?P<symbol>[^\s|]+?)"
+_FORMS = [
+    re.compile(form)
+    for form in (
+        _ENTREZ,
+        _ENSEMBL,
+        rf"{_ENSEMBL}[|_:;, (-]+{_SYMBOL}\)?(\|.*)?",
+        rf"{_SYMBOL}[|_:;, (-]+{_ENSEMBL}\)?",
+        rf"{_ENTREZ}\|{_SYMBOL}",
+        rf"{_SYMBOL}(\|| \(){_ENTREZ}\)?",
+    )
+]
+_ENSEMBL_PREFIXES: dict[Species, str] = {"human": "ENSG", "mouse": "ENSMUSG"}
+NEARLY_ALL = 0.8  # of row or probe numbers, up to two in three are some gene's ID by chance
+
+
+class GeneId(NamedTuple):
+    id: str
+    symbol: str
+    """The symbol that the name carried beside the ID, if any."""
+
+
+def parse_id(name: str) -> GeneId | None:
+    """The ID in a name such as 7157, ENSG00000141510.3 or ENSG00000141510|TP53."""
+    for form in _FORMS:
+        if found := form.fullmatch(name):
+            symbol = found.groupdict().get("symbol", "")
+            return GeneId(found["id"], "" if symbol in ("?", "NA") else symbol)
+    return None
 
 
 class Annotation:
-    """NCBI's table of human genes. It is fetched only if some ID needs it."""
+    """NCBI's tables of genes. Each is fetched only if some ID needs it."""
 
     def __init__(self, downloads: StrPath) -> None:
         self._downloads = downloads
+        self._tables: dict[Species, dict[str, str]] = {}
 
-    @cached_property
-    def symbols(self) -> dict[str, str]:
+    def symbols(self, species: Species) -> dict[str, str]:
+        """The symbol of each Entrez and Ensembl ID."""
+        if species not in self._tables:
+            self._tables[species] = self._read(species)
+        return self._tables[species]
+
+    def _read(self, species: Species) -> dict[str, str]:
         from pbnflow.data.download import fetch
 
-        columns = ["GeneID", "Symbol", "EnsemblGeneID"]
-        path = fetch(ANNOTATION, self._downloads)
-        genes = pd.read_csv(path, sep="\t", usecols=columns, dtype=str, keep_default_na=False)
-        ids = pd.concat([genes.GeneID, genes.EnsemblGeneID])
-        return {
-            key: name for key, name in zip(ids, [*genes.Symbol] * 2, strict=True) if key and name
-        }
+        name, links = (ANNOTATION, "EnsemblGeneID")
+        if species == "mouse":
+            name, links = (MOUSE_ANNOTATION, "dbXrefs")
+        path, columns = fetch(name, self._downloads), ["GeneID", "Symbol", links]
+        genes = pd.read_csv(path, sep="\t", usecols=columns, dtype=str, na_filter=False)
+        genes = genes[genes.Symbol != ""]
+        symbols = dict(zip(genes.GeneID, genes.Symbol, strict=True))
+        for ensembl_ids, symbol in zip(
+            genes[links].str.findall(r"ENS\w+"), genes.Symbol, strict=True
+        ):
+            symbols.update(dict.fromkeys(ensembl_ids, symbol))
+        return symbols
 
-    def translate(self, ids: pd.Series) -> tuple[pd.Series, list[str]]:
-        """Symbols in place of IDs, if most of the column is human IDs; and notes."""
-        if ids.str.fullmatch(_HUMAN_ID).mean() < 0.5:
-            return ids, []
-        symbols = ids.str.replace(r"\.\d+(_PAR_Y)?$", "", regex=True).map(self.symbols)
-        if symbols.notna().mean() < 0.25:
-            return ids, ["Few of the gene IDs are human, so all were kept as they are."]
-        unknown = int(symbols.isna().sum())
-        notes = [f"{unknown:,} gene IDs have no symbol in NCBI's annotation and keep their IDs."]
-        return symbols.fillna(ids), notes if unknown else []
+    def look_up(self, ids: Collection[str], species: Species | None = None) -> dict[str, str]:
+        """The symbols of those IDs that have one. No ID belongs to two species."""
+        found: dict[str, str] = {}
+        for candidate in [species] if species else _ENSEMBL_PREFIXES:
+            prefix = _ENSEMBL_PREFIXES[candidate]
+            possible = [key for key in ids if key.isdigit() or key.startswith(prefix)]
+            if possible and len(found) < len(ids) / 2:
+                symbols = self.symbols(candidate)
+                known = {key: symbols[key] for key in possible if key in symbols}
+                found = max(found, known, key=len)
+        return found

@@ -1,27 +1,107 @@
-"""A GEO series' sample sheet, from its SOFT file."""
+"""GEO's own files: the samples in a SOFT file or a series matrix, and the latter's table."""
+
+import csv
+from collections import defaultdict
 
 import pandas as pd
 
-from pbnflow.errors import InputError
-from pbnflow.files import StrPath
+from pbnflow.data.expression import ExpressionTable
+from pbnflow.data.grid import Grid
+from pbnflow.data.sheets import MISSING, Sheet, folded, sheet_of
+from pbnflow.errors import InputError, listing
+
+SampleFields = dict[str, list[str]]  # the lines of one sample, by their names after !Sample_
+SEVERAL = " | "  # between the values of a characteristic that a sample has more than once
+_TABLE_BEGIN = "!series_matrix_table_begin"
 
 
-def read_soft(path: StrPath) -> pd.DataFrame:
+def is_soft(grid: Grid) -> bool:
+    return grid.lines[min(grid.head) - 1].startswith(("^DATABASE", "^SERIES", "^SAMPLE"))
+
+
+def is_series_matrix(grid: Grid) -> bool:
+    return next(iter(grid.head.values()))[0].startswith(("!Series_", "!Sample_", _TABLE_BEGIN))
+
+
+def _soft_samples(lines: list[str]) -> dict[str, SampleFields]:
+    samples: dict[str, SampleFields] = {}
+    fields: SampleFields = defaultdict(list)
+    for line in lines:
+        name, _, value = (part.strip() for part in line.partition("="))
+        if name == "^SAMPLE":
+            fields = samples[value] = defaultdict(list)
+        elif name.startswith("!Sample_"):
+            fields[name.removeprefix("!Sample_")].append(value)
+    return samples
+
+
+def _matrix_samples(lines: list[str]) -> dict[str, SampleFields]:
+    columns: dict[int, SampleFields] = defaultdict(lambda: defaultdict(list))
+    described = (line for line in lines if line.lstrip('"').startswith("!Sample_"))
+    for name, *values in csv.reader(described, delimiter="\t"):
+        for position, value in enumerate(values):
+            columns[position][name.removeprefix("!Sample_")].append(value.strip())
+    return {name: fields for fields in columns.values() for name in fields["geo_accession"] if name}
+
+
+def sample_sheet(grid: Grid) -> Sheet:
     """One row a sample: its accession, title, source and each characteristic by its key."""
-    import GEOparse
-
-    series = GEOparse.get_GEO(
-        filepath=str(path), geotype="GSE", silent=True, open_kwargs={"encoding": "utf-8"}
-    )
-    rows = []
-    for accession, sample in series.gsms.items():
-        described = sample.metadata
-        row = {"sample": accession, "title": described["title"][0]}
-        row["source name"] = " ".join(described.get("source_name_ch1", []))
-        for characteristic in described.get("characteristics_ch1", []):
-            key, _, value = characteristic.partition(":")
-            row.setdefault(key.strip(), value.strip())
+    samples = _soft_samples(grid.lines) if is_soft(grid) else _matrix_samples(grid.lines)
+    if not samples:
+        raise InputError(f"{grid.origin} lists no samples. Delete it and download it again.")
+    titles: dict[str, str] = {}  # each key's first spelling
+    rows, repeated = [], set()
+    for fields in samples.values():
+        row = {
+            "title": " ".join(fields["title"]),
+            "source name": " ".join(fields["source_name_ch1"]),
+        }
+        for key, values in _characteristics(fields).items():
+            title = titles.setdefault(folded(key), key)
+            row[title] = SEVERAL.join(values)
+            if len(values) > 1:
+                repeated.add(title)
         rows.append(row)
-    if not rows:
-        raise InputError(f"{path} lists no samples. Delete it and download it again.")
-    return pd.DataFrame(rows)
+    sheet = sheet_of(pd.DataFrame(rows, pd.Index(samples, name="sample")), grid.origin)
+    note = (
+        f"Some samples have several values of {listing(sorted(repeated))}, joined by '{SEVERAL}'."
+    )
+    return Sheet(sheet.cells, sheet.origin, (note,) if repeated else ())
+
+
+def _characteristics(fields: SampleFields) -> dict[str, list[str]]:
+    spellings: dict[str, str] = {}
+    found = defaultdict(list)
+    for line in filter(None, fields["characteristics_ch1"]):
+        key, colon, value = (part.strip() for part in line.partition(":"))
+        if not (key and colon):
+            key, value = "characteristics", value or key
+        elif folded(key) in ("sample", "title", "source name"):
+            key += " (characteristic)"
+        found[spellings.setdefault(folded(key), key)].append(value)
+    return {key: list(dict.fromkeys(values)) for key, values in found.items()}
+
+
+def matrix_table(grid: Grid) -> ExpressionTable:
+    """The table of a series matrix, without the probes that some sample lacks."""
+    marks = (k for k, line in enumerate(grid.lines) if line.lstrip('"').startswith(_TABLE_BEGIN))
+    begin = next(marks, len(grid.lines))
+    rows = [line for line in grid.lines[begin + 1 :] if line.strip()]
+    if not rows or "!series_matrix_table_end" not in rows.pop():
+        raise InputError(f"{grid.origin}: the table is cut short. Download it again.")
+    if len(rows) < 2:
+        raise InputError(
+            f"{grid.origin} holds no values, as is usual for sequencing. Give it as samples, "
+            "with the series' supplementary table as counts."
+        )
+    cells = Grid(grid.origin, "\n".join(rows), "\t").table(1, text=False)
+    cells.index += begin + 1
+    gaps = (cells.isna() | cells.isin(MISSING)).any(axis=1)
+    note = f"Left out {gaps.sum():,} row(s) with missing values: {listing(cells.iloc[:, 0][gaps])}."
+    return ExpressionTable(cells[~gaps], grid.origin, (note,) if gaps.any() else ())
+
+
+def read_soft(path: str) -> pd.DataFrame:
+    from pbnflow.data.grid import read_grid
+
+    return sample_sheet(read_grid(path)).cells

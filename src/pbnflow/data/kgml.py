@@ -1,43 +1,78 @@
 """Genes and signed edges from a KEGG pathway file."""
 
+from collections import defaultdict
+from collections.abc import Iterator
 from itertools import product
 from xml.etree import ElementTree
 
+from pbnflow.config.data import Species
+from pbnflow.data.edges import Edge, Knowledge
 from pbnflow.data.gene_ids import Annotation
 from pbnflow.errors import InputError
 from pbnflow.files import StrPath, read_bytes
 
 _SIGNS = {"activation": 1, "expression": 1, "inhibition": -1, "repression": -1}
 _UNDIRECTED = {"binding/association", "dissociation"}
+_SPECIES: dict[str, Species] = {"hsa": "human", "mmu": "mouse"}
 
 
-def read_kgml(path: StrPath, annotation: Annotation) -> tuple[set[str], list[tuple[str, str, int]]]:
+def read_kgml(path: StrPath, annotation: Annotation) -> Knowledge:
     """An entry may stand for several genes and a group for several entries; all get the edge."""
     try:
         pathway = ElementTree.fromstring(read_bytes(path))
-    except ElementTree.ParseError as error:
+    except (ElementTree.ParseError, LookupError, ValueError) as error:
         raise InputError(f"{path}: not KGML ({error}). Download it again.") from error
+    members = _members(pathway, annotation)
+    edges = [
+        Edge(regulator, gene, link.sign, link.directed)
+        for link in _past_compounds(pathway)
+        for regulator, gene in product(members[link.regulator], members[link.gene])
+    ]
+    return Knowledge({gene for genes in members.values() for gene in genes}, edges)
 
-    members: dict[str | None, list[str]] = {}
+
+def _members(pathway: ElementTree.Element, annotation: Annotation) -> dict[str, list[str]]:
+    """The genes of each entry."""
+    species = _SPECIES.get(pathway.get("org", ""))
+    members: dict[str, list[str]] = defaultdict(list)
     for entry in pathway.iterfind("entry[@type='gene']"):
         ids = [name.partition(":")[2] for name in entry.get("name", "").split()]
-        if pathway.get("org") == "hsa":
-            members[entry.get("id")] = [annotation.symbols.get(key, key) for key in ids]
+        if species:
+            genes = [annotation.symbols(species).get(key, key) for key in ids]
         else:
             # Without an annotation, only the label's first symbol is known by name.
             labels = [g.get("name", "").split(",")[0].rstrip(".") for g in entry.iter("graphics")]
-            members[entry.get("id")] = labels[:1] + ids[1:]
+            genes = labels[:1] + ids[1:]
+        members[entry.get("id", "")] = genes
     for group in pathway.iterfind("entry[@type='group']"):
-        parts = [members.get(part.get("id"), []) for part in group.iter("component")]
-        members[group.get("id")] = [gene for part in parts for gene in part]
+        parts = [members[part.get("id", "")] for part in group.iter("component")]
+        members[group.get("id", "")] = [gene for part in parts for gene in part]
+    return members
 
-    edges = []
+
+def _relations(pathway: ElementTree.Element) -> Iterator[Edge]:
+    """Edges between entries."""
     for relation in pathway.iter("relation"):
         kinds = {subtype.get("name", "") for subtype in relation.iter("subtype")}
         signs = {_SIGNS[kind] for kind in kinds & _SIGNS.keys()}
-        ends = [members.get(relation.get(end), []) for end in ("entry1", "entry2")]
-        for regulator, gene in product(*ends):
-            edges.append((regulator, gene, sum(signs)))
-            if kinds and kinds <= _UNDIRECTED:
-                edges.append((gene, regulator, 0))
-    return {gene for genes in members.values() for gene in genes}, edges
+        directed = not kinds or not kinds <= _UNDIRECTED
+        yield Edge(relation.get("entry1", ""), relation.get("entry2", ""), sum(signs), directed)
+
+
+def _past_compounds(pathway: ElementTree.Element) -> Iterator[Edge]:
+    """The relations, and those that pass through compounds, as PI3K's to AKT does through PIP3."""
+    compounds = {entry.get("id") for entry in pathway.iterfind("entry[@type='compound']")}
+    links = set(_relations(pathway))
+    onward = defaultdict(list)
+    for link in links:
+        if link.regulator in compounds:
+            onward[link.regulator].append(link)
+    waiting = [link for link in links if link.directed]
+    while waiting:
+        first = waiting.pop()
+        for second in onward[first.gene]:
+            joined = Edge(first.regulator, second.gene, first.sign * second.sign)
+            if joined not in links:
+                links.add(joined)
+                waiting.append(joined)
+    return iter(links)

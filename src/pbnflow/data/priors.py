@@ -1,116 +1,168 @@
-"""Prior knowledge: candidate genes and the edges between them, from files of several kinds."""
+"""Prior knowledge: candidate genes and the edges between them, from sources of several kinds."""
 
-import re
-from collections.abc import Iterable, Sequence
+from collections import defaultdict
+from collections.abc import Collection, Iterable, Sequence
 from dataclasses import dataclass
+from functools import cached_property
 from pathlib import Path
 
 import pandas as pd
 
-from pbnflow.data.gene_ids import Annotation
+from pbnflow.data.edges import Edge, Knowledge, knowledge_in, read_edges
+from pbnflow.data.gene_ids import Annotation, parse_id
+from pbnflow.data.genes import Spelling
+from pbnflow.data.genes import find_genes as find_genes
+from pbnflow.data.grid import read_grid
 from pbnflow.data.kgml import read_kgml
-from pbnflow.data.sheets import Grid, folded
+from pbnflow.data.sheets import folded, sheet_of
 from pbnflow.errors import InputError, listing, suggestion
-from pbnflow.files import StrPath
+from pbnflow.files import StrPath, read_text
 
-Edge = tuple[str, str, int]  # regulator, gene, and a sign that is 0 where unknown
-_HEADERS = {
-    "regulator": r"source|from|tf|regulator|regulatory.gene|source.genesymbol",
-    "gene": r"target|to|target.gene|target.genesymbol",
-    "sign": r"interaction|sign|weight|mor|effect|type",
-}
-_LIST_HEADER = r"genes?|symbols?|gene.?(names?|symbols?|ids?)"
-_SIGNS = {
-    1: r"\+|\+?1([.,]0*)?(e\+?0+)?|activat.*|stimulat.*|->",
-    -1: r"[-\u2212](\||\d[\d.,e+-]*)?|inhibit.*|repress.*",
-}
+PriorSource = StrPath | pd.DataFrame
 
 
 @dataclass(frozen=True)
 class Prior:
     """Under the counts' own spelling of each gene. With no prior, `genes` is empty."""
 
-    genes: list[str]
+    genes: tuple[str, ...]
     edges: pd.DataFrame
-    notes: list[str]
+    """`regulator`, `gene`, `sign` (0 where unknown or disputed) and `directed`. A directed edge
+    has one row, and so has a pair of genes that are only known to be linked."""
+    notes: tuple[str, ...]
 
 
-def _sign(cell: str) -> int:
-    return next((sign for sign, words in _SIGNS.items() if re.fullmatch(words, folded(cell))), 0)
+class _Measured:
+    """The table's genes, found by their names, their IDs, or the symbols of their IDs."""
+
+    def __init__(self, genes: Iterable[str], annotation: Annotation) -> None:
+        self.spelling, self._annotation = Spelling(genes), annotation
+
+    def among(self, names: Collection[str]) -> dict[str, str]:
+        """The table's name for each of these that it has. IDs are looked up only where needed."""
+        found = {name: gene for name in names if (gene := self.spelling.get(name))}
+        # Beside symbols, numbers are weights or articles, and not Entrez IDs.
+        others = [name for name in names if name not in found and not (found and name.isdigit())]
+        if found and parse_id(next(iter(found.values()))):
+            return found
+        for name, symbol in self._symbols(others).items():
+            if gene := self.spelling.get(symbol):
+                found[name] = gene
+        if found:
+            return found
+        symbols = self._symbols(names)
+        by_symbol = {name: self._by_symbol.get(folded(symbols.get(name, name))) for name in names}
+        return {name: gene for name, gene in by_symbol.items() if gene}
+
+    def _symbols(self, names: Iterable[str]) -> dict[str, str]:
+        parsed = {name: gene for name in names if (gene := parse_id(name))}
+        symbols = self._annotation.look_up({gene.id for gene in parsed.values() if not gene.symbol})
+        return {name: gene.symbol or symbols.get(gene.id, name) for name, gene in parsed.items()}
+
+    @cached_property
+    def _by_symbol(self) -> dict[str, str]:
+        """For a table that kept its IDs."""
+        return {folded(symbol): gene for gene, symbol in self._symbols(self.spelling.genes).items()}
 
 
-def _roles(row: Sequence[str]) -> dict[str, int]:
-    """Which column is which. A later one wins, as OmniPath's symbols follow its protein IDs."""
-    return {
-        role: column
-        for column, cell in enumerate(row)
-        for role, names in _HEADERS.items()
-        if re.fullmatch(names, folded(cell))
-    }
-
-
-def _read_table(path: StrPath) -> tuple[set[str], list[Edge]]:
-    grid, edges = Grid(path), []
-    for line, row in grid.head.items():
-        if {"regulator", "gene"} <= (roles := _roles(row)).keys():
-            cells = grid.below(line).dropna(subset=[roles["regulator"], roles["gene"]])
-            signs = cells[roles["sign"]].map(_sign) if "sign" in roles else [0] * len(cells)
-            edges = list(zip(cells[roles["regulator"]], cells[roles["gene"]], signs, strict=True))
-            return {gene for edge in edges for gene in edge[:2]}, edges
-
-    # With no header: SIF (regulator, relation, targets), pairs, or one gene a line.
-    genes: set[str] = set()
-    for cells in grid.below(0).itertuples(index=False):
-        first, *rest = [cell for cell in cells if isinstance(cell, str)]
-        if first.startswith("#") or re.fullmatch(_LIST_HEADER, folded(first)):
-            continue
-        if len(rest) == 2 and _sign(rest[1]) and not _sign(rest[0]):
-            rest.reverse()  # regulator, target, sign
-        sign, targets = (_sign(rest[0]), rest[1:]) if len(rest) > 1 else (0, rest)
-        genes.update([first, *targets])
-        edges += [(first, target, sign) for target in targets]
-    return genes, edges
-
-
-def spelling(genes: Iterable[str]) -> dict[str, str]:
-    """From each gene's name, and its folded form, to the name."""
-    names = list(genes)
-    return {folded(name): name for name in names} | {name: name for name in names}
-
-
-def find_genes(names: Iterable[str], measured: Iterable[str]) -> list[str]:
-    """The counts' spelling of genes that the config names."""
-    known, found = spelling(measured), []
-    for name in names:
-        if not (gene := known.get(name) or known.get(folded(name))):
-            raise InputError(
-                f"The config names the gene {name!r}, which the counts lack. "
-                + suggestion(name, known.values())
-            )
-        found.append(gene)
-    return found
-
-
-def load_prior(paths: Sequence[StrPath], measured: Iterable[str], annotation: Annotation) -> Prior:
-    known = spelling(measured)
+def load_prior(
+    sources: Sequence[PriorSource],
+    measured: Iterable[str],
+    annotation: Annotation,
+    sets: Collection[str] = (),
+) -> Prior:
+    """Of a file of gene sets, those named in `sets` are used, or else all."""
+    table = _Measured(measured, annotation)
+    chosen = _gene_sets(sources, sets)
     genes, edges, notes = set[str](), set[Edge](), []
-    for path in paths:
-        is_kgml = Path(path).suffix.lower() in (".xml", ".kgml")
-        listed, links = read_kgml(path, annotation) if is_kgml else _read_table(path)
-        found = {n: gene for n in listed if (gene := known.get(n) or known.get(folded(n)))}
-        if not listed:
-            raise InputError(f"{path} names no genes. Fill it in, or remove it from genes.prior.")
-        if not found:
-            raise InputError(
-                f"{path}: none of its genes ({listing(sorted(listed), 5)}) is in the counts "
-                f"({listing(dict.fromkeys(known.values()), 5)}). Use the same kind of name in both."
-            )
-        if absent := sorted(listed - found.keys()):
-            name = Path(path).name
-            notes.append(
-                f"{len(absent):,} gene(s) of {name} are not in the counts: {listing(absent)}."
-            )
+    for source in sources:
+        name = "the prior" if isinstance(source, pd.DataFrame) else str(source)
+        knowledge = chosen.get(name) or _read(source, table, annotation)
+        if name in chosen and sets and not knowledge.genes:
+            continue
+        found = table.among(knowledge.genes)
+        _check_overlap(name, knowledge, found, table)
+        notes += _notes(Path(name).name, knowledge, found)
         genes.update(found.values())
-        edges.update((found[a], found[b], sign) for a, b, sign in links if {a, b} <= found.keys())
-    table = pd.DataFrame(sorted(edges), columns=["regulator", "gene", "sign"])
-    return Prior(sorted(genes), table, notes)
+        edges.update(
+            Edge(found[edge.regulator], found[edge.gene], edge.sign, edge.directed)
+            for edge in knowledge.edges
+            if edge.regulator in found and edge.gene in found
+        )
+    types = {"regulator": object, "gene": object, "sign": int, "directed": bool}
+    merged = pd.DataFrame(_merged(edges), columns=list(types)).astype(types)
+    return Prior(tuple(sorted(genes)), merged, tuple(notes))
+
+
+def _suffixes(source: PriorSource) -> set[str]:
+    return set() if isinstance(source, pd.DataFrame) else set(Path(str(source).lower()).suffixes)
+
+
+def _read(source: PriorSource, table: _Measured, annotation: Annotation) -> Knowledge:
+    if isinstance(source, pd.DataFrame):
+        sheet = sheet_of(source, "the prior")
+        return knowledge_in(sheet, table.among(set(sheet.cells.to_numpy().ravel())))
+    if _suffixes(source) & {".xml", ".kgml"}:
+        return read_kgml(source, annotation)
+    grid = read_grid(source)
+    return read_edges(grid, table.among({cell for row in grid.rows().values() for cell in row}))
+
+
+def _gene_sets(sources: Sequence[PriorSource], wanted: Collection[str]) -> dict[str, Knowledge]:
+    """The chosen sets of each GMT file, whose lines are a name, a description and genes."""
+    chosen, names = {}, set[str]()
+    for path in (str(source) for source in sources if ".gmt" in _suffixes(source)):
+        lines = [line.split("\t") for line in read_text(path).splitlines() if line.strip()]
+        names.update(line[0].strip() for line in lines)
+        used = [line for line in lines if not wanted or folded(line[0]) in map(folded, wanted)]
+        # Enrichr may follow a gene with a comma and a weight.
+        genes = {cell.split(",")[0].strip() for line in used for cell in line[2:]} - {""}
+        reading = f"{len(used):,} gene set(s), with no edges: {listing(s[0] for s in used)}"
+        chosen[path] = Knowledge(genes, [], reading)
+    for name in wanted:
+        if folded(name) not in map(folded, names):
+            remedy = suggestion(name, names) if names else "Give a .gmt file as genes.prior."
+            raise InputError(f"genes.sets: there is no gene set {name!r}. {remedy}")
+    return chosen
+
+
+def _check_overlap(
+    name: str, knowledge: Knowledge, found: dict[str, str], table: _Measured
+) -> None:
+    if not knowledge.genes:
+        raise InputError(f"{name} names no genes. Fill it in, or remove it from genes.prior.")
+    if not found:
+        raise InputError(
+            f"{name}: none of its genes ({listing(sorted(knowledge.genes), 5)}) is in the counts "
+            f"({listing(table.spelling.genes, 5)}). Use the same kind of name in both."
+        )
+
+
+def _notes(name: str, knowledge: Knowledge, found: dict[str, str]) -> list[str]:
+    notes = [f"Read {name} as {knowledge.reading}."] if knowledge.reading else []
+    if absent := sorted(knowledge.genes - found.keys()):
+        notes.append(f"{len(absent):,} gene(s) of {name} are not in the counts: {listing(absent)}.")
+    recased = sorted(
+        own for own, gene in found.items() if own != gene and folded(own) == folded(gene)
+    )
+    if len(recased) > len(found) / 2:
+        notes.append(
+            f"The genes of {name} were matched by ignoring letter case, as {recased[0]} to "
+            f"{found[recased[0]]}. If it describes another species, genes whose names differ "
+            "between the species (TP53 and Trp53) are missed, and its edges may not hold here."
+        )
+    return notes
+
+
+def _merged(edges: Iterable[Edge]) -> list[Edge]:
+    """One edge for each direction that is known, or else one for the pair."""
+    signs: dict[tuple[str, str, bool], set[int]] = defaultdict(set)
+    for edge in edges:
+        signs[edge.regulator, edge.gene, edge.directed].add(edge.sign)
+    merged = []
+    for (regulator, gene, directed), claimed in sorted(signs.items()):
+        has_direction = (regulator, gene, True) in signs or (gene, regulator, True) in signs
+        is_second = gene < regulator and (gene, regulator, False) in signs
+        if directed or not (has_direction or is_second):
+            merged.append(Edge(regulator, gene, sum(claimed), directed))
+    return merged

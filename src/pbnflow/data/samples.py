@@ -5,7 +5,7 @@ from collections.abc import Sequence
 import pandas as pd
 
 from pbnflow.config.data import Design
-from pbnflow.data.sheets import Grid, folded
+from pbnflow.data.sheets_released import Grid, folded
 from pbnflow.errors import InputError, listing
 from pbnflow.files import StrPath
 from pbnflow.tables import read_table

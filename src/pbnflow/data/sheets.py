@@ -1,20 +1,17 @@
-"""Tables as people save them: any separator, Excel, titles above the header, blank rows."""
+"""Small tables of text whose columns the settings name, such as the sample sheet."""
 
-import csv
-import io
-from collections import Counter
-from collections.abc import Callable, Sequence
-from pathlib import Path
-from typing import Any
+from collections.abc import Iterable
+from dataclasses import dataclass
 
+import numpy as np
 import pandas as pd
 
-from pbnflow.errors import InputError
-from pbnflow.files import StrPath, read_bytes, read_text
+from pbnflow.data.grid import Grid, as_text, cells_of, read_grid
+from pbnflow.errors import InputError, listing
+from pbnflow.files import StrPath
 
-_SEPARATORS = "\t;,| "
-_LINES_INSPECTED = 200
-_WORKBOOKS = {".xlsx", ".xlsm", ".xls", ".ods"}
+# Spelt out, since Na and Nan are names.
+MISSING = ("", "NA", "na", "N/A", "n/a", "#N/A", "<NA>", "NaN", "nan", "NULL", "null")
 
 
 def folded(label: object) -> str:
@@ -22,109 +19,68 @@ def folded(label: object) -> str:
     return " ".join(str(label).split()).casefold()
 
 
-def _split(lines: Sequence[str], separator: str) -> list[list[str]]:
-    return [next(csv.reader([line], delimiter=separator, skipinitialspace=True)) for line in lines]
+def as_numbers(cells: pd.Series) -> pd.Series:
+    """With a decimal point or comma. Missing where a cell is not a finite number."""
+    plain = cells.astype(str).str.replace(",", ".").str.replace("\u2212", "-")
+    numbers = pd.to_numeric(plain, errors="coerce").astype(float)
+    return numbers.where(np.isfinite(numbers))
 
 
-def _separator(lines: Sequence[str]) -> str:
-    """The one under which most lines have the same number of fields, and more than one."""
-    content = [line.strip(" ") for line in lines if line.strip() and not line.startswith("#")]
+@dataclass(frozen=True)
+class Sheet:
+    cells: pd.DataFrame
+    """Text, with "" for an empty cell. The index is the line in the file."""
+    origin: str
+    notes: tuple[str, ...] = ()
 
-    def agreement(separator: str) -> float:
-        widths = Counter(len(row) for row in _split(content, separator))
-        width, count = max(widths.items(), key=lambda item: item[::-1], default=(1, 0))
-        # Spaces abound in titles and labels, so they separate only where nothing else does.
-        return count * (width > 1) / (4 if separator == " " else 1)
+    def place(self, line: object) -> str:
+        return f"{self.origin}, {self.cells.index.name} {line}"
 
-    return max(_SEPARATORS, key=agreement)
-
-
-class Grid:
-    """A file's cells. Rows are labelled by their line in the file, for messages."""
-
-    def __init__(self, path: StrPath) -> None:
-        self.path = path
-        self._cells: pd.DataFrame | None = None
-        if _WORKBOOKS & {suffix.lower() for suffix in Path(path).suffixes}:
-            self._cells = self._workbook()
-            head = self._cells.head(_LINES_INSPECTED).fillna("").astype(str).to_numpy().tolist()
-        else:
-            self._text = read_text(path)
-            lines = self._text.split("\n", _LINES_INSPECTED)[:_LINES_INSPECTED]
-            try:
-                self._separator = _separator(lines)
-                head = _split(lines, self._separator)
-            except csv.Error as error:
-                raise InputError(f"{path}: not a table ({error}).") from error
-        self.head: dict[int, list[str]] = {
-            line: [cell.strip() for cell in row]
-            for line, row in enumerate(head, 1)
-            if "".join(row).strip()
-        }
-        if not self.head:
-            raise InputError(f"{path} is empty.")
-
-    def _workbook(self) -> pd.DataFrame:
-        """The sheet with the most cells."""
-        from python_calamine import CalamineError
-
-        options = {"header": None, "dtype": object, "keep_default_na": False, "na_values": [""]}
-        try:
-            book = pd.read_excel(
-                io.BytesIO(read_bytes(self.path)), None, engine="calamine", **options
+    def column(self, name: str, setting: str) -> pd.Series:
+        """The column that a setting names, whatever its letter case."""
+        found = self.cells.loc[:, self.cells.columns == name]
+        if found.columns.empty:
+            found = self.cells.loc[:, self.cells.columns.map(folded) == folded(name)]
+        if found.columns.empty:
+            known = (f"{title} ({cells.nunique()} values)" for title, cells in self.cells.items())
+            raise InputError(
+                f"{setting}: {self.origin} has no column {name!r}. It has: {listing(known, 40)}."
             )
-        except CalamineError as error:
-            raise InputError(f"{self.path}: not a workbook ({error}). Save it again.") from error
-        return max(book.values(), key=lambda sheet: sheet.size)
+        if found.ne(found.iloc[:, 0], axis=0).any(axis=None):
+            raise InputError(
+                f"{setting}: {self.origin} has {found.shape[1]} columns named {name!r}, and they "
+                "differ. Rename one of them."
+            )
+        return found.iloc[:, 0]
 
-    def header_line(self, recognise: Callable[[list[str]], bool]) -> int:
-        """The first line that is recognised, or else the first about as full as the rest."""
-        filled = {line: sum(map(bool, row)) for line, row in self.head.items()}
-        usual = max(Counter(filled.values()).items(), key=lambda item: item[::-1])[0]
-        full = [line for line, count in filled.items() if count >= max(usual - 1, min(usual, 2))]
-        return next((line for line, row in self.head.items() if recognise(row)), full[0])
+    def numbers(self, name: str, setting: str) -> pd.Series:
+        """A column of numbers, missing where a cell is empty or NA."""
+        cells = self.column(name, setting)
+        numbers = as_numbers(cells)
+        if len(words := cells[numbers.isna() & ~cells.isin(MISSING)]):
+            raise InputError(
+                f"{self.place(words.index[0])}: {name} must hold numbers, but has "
+                f"{words.iloc[0]!r}. Give a number, or leave the cell empty."
+            )
+        return numbers
 
-    def below(self, line: int, text: bool = True) -> pd.DataFrame:
-        """The non-blank rows after a line. Without `text`, columns of numbers are numeric."""
-        if self._cells is not None:
-            cells = self._cells.iloc[line:].copy()
-        else:
-            width = max(len(row) for number, row in self.head.items() if number >= line)
-            # The lines above are cut here, because a stray quote in a title would swallow rows.
-            body = "".join(self._text.split("\n", line)[line:])
-            try:
-                cells = pd.read_csv(
-                    io.StringIO("\n" * line + body),
-                    sep=self._separator,
-                    names=range(width),
-                    index_col=False,
-                    skiprows=line,
-                    dtype=str if text else {0: str},
-                    keep_default_na=False,
-                    na_values=[""],
-                    skip_blank_lines=False,
-                    skipinitialspace=True,
-                    low_memory=False,
-                )
-            except pd.errors.ParserError as error:
-                cause = str(error).split("error: ")[-1].strip()
-                raise InputError(f"{self.path}: {cause}. Mend that row.") from error
-        cells.index = range(line + 1, line + 1 + len(cells))
-        for column in cells.select_dtypes(exclude="number"):
-            cells[column] = cells[column].map(_tidy, na_action="ignore").astype(object)
-        return cells.dropna(how="all")
-
-    def table(self, recognise: Callable[[list[str]], bool], text: bool = True) -> pd.DataFrame:
-        """The rows under the header, which names the columns."""
-        line = self.header_line(recognise)
-        cells, names = self.below(line, text), self.head[line]
-        if len(names) == cells.shape[1] - 1 and cells.iloc[:, -1].notna().any():
-            names = ["", *names]  # R leaves the column of row names out of the header
-        cells.columns = [*names, *[""] * cells.shape[1]][: cells.shape[1]]
-        if cells.empty:
-            raise InputError(f"{self.path}: there are no rows under the header on line {line}.")
-        return cells.loc[:, (cells.columns != "") | cells.notna().any().to_numpy()]
+    def only(self, lines: Iterable[int]) -> "Sheet":
+        return Sheet(self.cells.loc[list(lines)], self.origin, self.notes)
 
 
-def _tidy(cell: Any) -> str | None:
-    return str(cell).strip() or None
+def sheet_in(grid: Grid, naming: Iterable[str] = ()) -> Sheet:
+    titles = set(map(folded, naming))
+    header = grid.header_line(lambda row: len(titles.intersection(map(folded, row))))
+    return Sheet(grid.table(header).fillna(""), grid.origin)
+
+
+def read_sheet(path: StrPath, naming: Iterable[str] = ()) -> Sheet:
+    """The titles in `naming` tell the header from any lines above it."""
+    return sheet_in(read_grid(path), naming)
+
+
+def sheet_of(frame: pd.DataFrame, origin: str) -> Sheet:
+    """A data frame as a sheet. Its index becomes the first column."""
+    if frame.index.empty:
+        raise InputError(f"{origin} has no rows.")
+    return Sheet(cells_of(frame).apply(as_text), origin)

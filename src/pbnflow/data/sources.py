@@ -6,6 +6,7 @@ from pbnflow.config.workflow import BUNDLE
 from pbnflow.errors import InputError, suggestion
 
 ANNOTATION = "Human.GRCh38.p13.annot.tsv.gz"
+MOUSE_ANNOTATION = "Mus_musculus.gene_info.gz"
 _COUNTS_SUFFIX = "_raw_counts_GRCh38.p13_NCBI.tsv.gz"
 _NCBI = "https://www.ncbi.nlm.nih.gov/geo/download/?type=rnaseq_counts&acc={}&format=file&file={}"
 _AUTHORS = (

@@ -1,0 +1,200 @@
+"""What the sample sheet says of each sample: its cohort, subject, time, treatment and holds."""
+
+import re
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+import pandas as pd
+
+from pbnflow.config.data import Design, Time
+from pbnflow.data.dataset import END_POINT, Timing, informs_rules
+from pbnflow.data.genes import Spelling
+from pbnflow.data.sheets import MISSING, Sheet, as_numbers, folded
+from pbnflow.errors import InputError, listing
+
+_NO_SUBJECT = ("unknown", "none", "missing", "-", "?", ".")
+_HOLD = r"\s*([^=,;&]+?)\s*=\s*([01])(?:\.0)?\s*(?:[,;&]|$|(?<=\s))"
+_NUMBER_IN_WORDS = r"^(?P<before>\D*?)(?P<number>(?:^-)?\d+(?:[.,]\d+)?)(?P<after>\D*)$"
+# Python calls True what R calls TRUE, a spreadsheet Yes and YAML On.
+_BOOLEANS = {"True": ("true", "on", "yes"), "False": ("false", "off", "no")}
+
+
+@dataclass(frozen=True)
+class Selection:
+    """The sheet's rows, each by its line."""
+
+    samples: pd.DataFrame
+    """`cohort`, `subject` and `time` of the rows that the settings select."""
+    left_out: pd.Series
+    """The reason for each other row."""
+
+
+def named_columns(design: Design) -> list[str]:
+    """The sheet's columns that the settings name."""
+    nested = [part.column for part in (design.cohorts, design.time) if part]
+    single = [design.sample_column, design.subject, design.treatment, design.perturbed]
+    return [*nested, *filter(None, single), *design.keep, *design.covariates]
+
+
+def timing_of(design: Design) -> Timing:
+    if design.time is None:
+        return "snapshots"
+    return "visits" if design.time.order else "real"
+
+
+def spelt_alike(cells: pd.Series) -> pd.Series:
+    """One spelling for the cells that differ only in letter case or spaces."""
+    first = {folded(cell): cell for cell in sorted(set(cells), reverse=True)}
+    return cells.map(lambda cell: first[folded(cell)])
+
+
+def having(cells: pd.Series, value: str) -> pd.Series:
+    """Which cells hold a value that the settings give. 0 is 0.0, unless both occur as labels."""
+    same = cells.map(folded).isin(_BOOLEANS.get(value, [folded(value)]))
+    return same if same.any() else as_numbers(cells) == as_numbers(pd.Series([value]))[0]
+
+
+def ranks(sheet: Sheet, column: str, values: Sequence[str], setting: str) -> pd.Series:
+    """Which of the values each row has in a column, or NaN."""
+    cells = sheet.column(column, setting)
+    found = pd.Series(float("nan"), cells.index)
+    for rank, value in enumerate(values):
+        rows = having(cells, value)
+        if not rows.any():
+            known = (f"{cell or '(empty)'} ({n})" for cell, n in cells.value_counts().items())
+            raise InputError(
+                f"{setting}: no sample in {sheet.origin} has {value!r} under {column!r}. "
+                f"The values there are: {listing(known, 30)}."
+            )
+        if found[rows].notna().any():
+            raise InputError(f"{setting}: {value!r} is given twice. Give each value once.")
+        found[rows] = rank
+    # Another spelling of a number that was asked for, as 0.0 beside 0.
+    numbers = as_numbers(cells)
+    respelt = found.groupby(numbers).transform("first")
+    return found.fillna(respelt) if setting == "time" else found
+
+
+def select(sheet: Sheet, names: pd.Series, design: Design) -> Selection:
+    samples = pd.DataFrame({"cohort": "source", "subject": names, "time": 0.0})
+    reasons = pd.Series("", names.index)
+
+    def leave_out(rows: pd.Series, column: str, setting: str) -> None:
+        cells = sheet.column(column, setting).replace("", "empty")
+        reasons[rows & (reasons == "")] = f"{column} is " + cells
+
+    for column, values in design.keep.items():
+        leave_out(ranks(sheet, column, values, "keep").isna(), column, "keep")
+    if cohorts := design.cohorts:
+        rank = ranks(sheet, cohorts.column, cohorts.source + cohorts.reference, "cohorts")
+        samples.loc[rank >= len(cohorts.source), "cohort"] = "reference"
+        leave_out(rank.isna(), cohorts.column, "cohorts")
+    if design.subject:
+        subjects = sheet.column(design.subject, "subject")
+        samples["subject"] = spelt_alike(subjects)
+        unknown = subjects.isin(MISSING) | subjects.map(folded).isin(_NO_SUBJECT)
+        leave_out(unknown, design.subject, "subject")
+    if design.time:
+        samples["time"] = _times(sheet, design.time, reasons == "")
+        if design.perturbed:
+            samples.loc[_end_points(sheet, samples, design.time, design.perturbed), "time"] = (
+                END_POINT
+            )
+        leave_out(samples.time.isna(), design.time.column, "time")
+    for column in design.covariates:
+        leave_out(sheet.column(column, "covariates").isin(MISSING), column, "covariates")
+
+    if len(unnamed := names.index[(names == "") & (reasons == "")]):
+        raise InputError(f"{sheet.place(unnamed[0])}: the sample has no name. Give it one.")
+    return Selection(samples[reasons == ""], reasons[(reasons != "") & (names != "")])
+
+
+def _times(sheet: Sheet, time: Time, wanted: pd.Series) -> pd.Series:
+    """Ranks in the order, or else the numbers, which may all carry one label, as Day8 does."""
+    if time.order:
+        return ranks(sheet, time.column, time.order, "time")
+    cells = sheet.column(time.column, "time")
+    cells = cells[wanted & ~cells.isin(MISSING)]
+    if (numbers := as_numbers(cells)).notna().all():
+        return numbers.reindex(wanted.index)
+    parts = cells.str.extract(_NUMBER_IN_WORDS)
+    numbers = as_numbers(parts.number)
+    labels = (parts.before + parts.after).map(folded)
+    labels = labels[numbers != 0]  # nought needs no unit
+    odd = numbers.isna() | (labels != labels.mode().get(0)).reindex(cells.index, fill_value=False)
+    if odd.any():
+        line = numbers.isna().idxmax() if numbers.isna().any() else odd.idxmax()
+        raise InputError(
+            f"{sheet.place(line)}: {time.column} is {cells[line]!r}. Give all times as numbers in "
+            "one unit, or list the visits as time.order."
+        )
+    return numbers.reindex(wanted.index)
+
+
+def _end_points(sheet: Sheet, samples: pd.DataFrame, time: Time, perturbed: str) -> pd.Series:
+    """Rows with no time that are held, and their controls. A gap in a time course is neither."""
+    timeless = sheet.column(time.column, "time").isin(MISSING)
+    in_a_course = samples.subject.isin(samples.subject[samples.time.notna()])
+    held = _unless_none(sheet.column(perturbed, "perturbed")) != ""
+    timed_and_held = samples.subject.isin(samples.subject[samples.time.notna() & held])
+    held_to_the_end = timeless & held & ~timed_and_held
+    return held_to_the_end | (timeless & ~in_a_course & held_to_the_end.any())
+
+
+def _unless_none(cells: pd.Series) -> pd.Series:
+    return cells.mask(cells.isin(MISSING) | (cells.map(folded) == "none"), "")
+
+
+def treatments(sheet: Sheet, design: Design) -> pd.Series:
+    if not design.treatment:
+        return pd.Series("", sheet.cells.index)
+    return spelt_alike(_unless_none(sheet.column(design.treatment, "treatment")))
+
+
+def holds(sheet: Sheet, design: Design, genes: Sequence[str]) -> pd.Series:
+    """Each row's held genes as A=0,B=1, sorted and in the table's spelling."""
+    if not design.perturbed:
+        return pd.Series("", sheet.cells.index)
+    cells, spelling = _unless_none(sheet.column(design.perturbed, "perturbed")), Spelling(genes)
+    canonical = {
+        cell: _hold(cell, sheet.place(line), spelling)
+        for line, cell in cells.drop_duplicates().items()
+    }
+    return cells.map(canonical)
+
+
+def _hold(cell: str, place: str, spelling: Spelling) -> str:
+    if not re.fullmatch(f"(?:{_HOLD})*", cell):
+        raise InputError(
+            f"{place}: {cell!r} does not say which gene was held at which value. Write STAT1=0 "
+            "for a knock-down, STAT1=1 for overexpression, A=0,B=1 for two, or none."
+        )
+    held = {(spelling.find(name, place), value) for name, value in re.findall(_HOLD, cell)}
+    if len(dict(held)) < len(held):
+        raise InputError(f"{place}: {cell!r} holds one gene both on and off. Keep one of them.")
+    return ",".join(f"{gene}={value}" for gene, value in sorted(held))
+
+
+def design_notes(samples: pd.DataFrame, design: Design) -> list[str]:
+    """What a reader should know about how these samples, indexed by name, are counted."""
+    notes = []
+    alike = samples.groupby(["cohort", "subject", "time", "treatment", "held"]).groups.values()
+    if replicates := [" + ".join(names) for names in alike if len(names) > 1]:
+        notes.append(
+            f"{len(replicates)} set(s) of replicates share a subject and a time, and each set "
+            f"counts once: {listing(replicates, 6)}."
+        )
+    if len(end_points := samples.index[samples.time == END_POINT]):
+        notes.append(
+            f"{len(end_points)} sample(s) with no time are end points: {listing(end_points)}."
+        )
+    if design.time and not design.subject:
+        notes.append("With no subject, the samples are replicates that are not followed over time.")
+    if design.time and design.subject:
+        unpaired = sorted(set(samples.subject[~informs_rules(samples, timing_of(design))]))
+        if unpaired:
+            notes.append(
+                f"{len(unpaired)} subject(s) without two visits in a row inform gene selection "
+                f"and thresholds, but not the rules: {listing(unpaired)}."
+            )
+    return notes
