@@ -116,4 +116,4 @@ def test_offline_only_the_mirror_and_the_folder_serve(monkeypatch, tmp_path):
     ],
 )
 def test_addresses(name, ending):
-    assert sources.address(name).endswith(ending)
+    assert sources.addresses(name)[0].endswith(ending)

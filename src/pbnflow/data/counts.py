@@ -7,7 +7,9 @@ from dataclasses import dataclass
 import numpy as np
 import pandas as pd
 
+from pbnflow.config.data import Design
 from pbnflow.data.gene_ids import Annotation
+from pbnflow.data.genes import _translate
 from pbnflow.data.sheets_released import Grid, folded
 from pbnflow.errors import InputError, listing
 from pbnflow.files import StrPath
@@ -156,7 +158,7 @@ def read_counts(
     _check_scale(path, values, kind)
 
     if annotation:
-        genes, translated = annotation.translate(genes)
+        genes, translated = _translate(genes, Design(), annotation)
         notes += translated
     how = "mean" if kind == "log" else "sum"
     if repeated := sorted(set(genes[genes.duplicated()])):

@@ -9,6 +9,10 @@ ANNOTATION = "Human.GRCh38.p13.annot.tsv.gz"
 MOUSE_ANNOTATION = "Mus_musculus.gene_info.gz"
 _COUNTS_SUFFIX = "_raw_counts_GRCh38.p13_NCBI.tsv.gz"
 _NCBI = "https://www.ncbi.nlm.nih.gov/geo/download/?type=rnaseq_counts&acc={}&format=file&file={}"
+_NCBI_ANNOTATION = (
+    f"https://www.ncbi.nlm.nih.gov/geo/download/?format=file&type=rnaseq_counts&file={ANNOTATION}"
+)
+_NCBI_FILES = "https://ftp.ncbi.nlm.nih.gov"
 _AUTHORS = (
     "https://raw.githubusercontent.com/Liu-Zhonglin/pbn-melanoma-project/"
     "cd1efc73ddbdc298fd2a1c42c919935328d2f292/Optimal_Control/"
@@ -40,18 +44,22 @@ def kgml_name(pathway: str) -> str:
     return f"{pathway}.xml"
 
 
-def address(name: str) -> str:
+def addresses(name: str) -> list[str]:
+    """Where the file is served, in the order in which to try."""
     series = name.split("_")[0]
     if name in SHA256:
-        return _AUTHORS + name
+        return [_AUTHORS + name]
     if name == ANNOTATION:
-        return _NCBI.format("GSE78220", name)  # one file for all series, but NCBI wants one named
+        # GEOquery names no series for this file, and other clients name any one.
+        return [_NCBI_ANNOTATION, _NCBI.format("GSE78220", name)]
+    if name == MOUSE_ANNOTATION:
+        return [f"{_NCBI_FILES}/gene/DATA/GENE_INFO/Mammalia/{name}"]
     if name.endswith(_COUNTS_SUFFIX):
-        return _NCBI.format(series, name)
+        return [_NCBI.format(series, name)]
     if name == soft_name(series):
         group = re.sub(r"\d{1,3}$", "nnn", series)
-        return f"https://ftp.ncbi.nlm.nih.gov/geo/series/{group}/{series}/soft/{name}"
-    return f"https://rest.kegg.jp/get/{name.removesuffix('.xml')}/kgml"
+        return [f"{_NCBI_FILES}/geo/series/{group}/{series}/soft/{name}"]
+    return [f"https://rest.kegg.jp/get/{name.removesuffix('.xml')}/kgml"]
 
 
 def why_missing(name: str) -> str:
@@ -61,6 +69,8 @@ def why_missing(name: str) -> str:
             f"NCBI has generated no counts for {name.split('_')[0]}. Get the authors' own table "
             "from the series' GEO page, and give it as counts: with a sheet as samples:."
         )
+    if name in (ANNOTATION, MOUSE_ANNOTATION, *SHA256):
+        return "It may have moved."
     return "Check the accession."
 
 
@@ -70,6 +80,11 @@ def locate_model(model: str, downloads: str = "downloads") -> str:
         from pbnflow.data.download import fetch
 
         return str(fetch(PUBLISHED[model], downloads))
+    return bundled_model(model)
+
+
+def bundled_model(model: str) -> str:
+    """The path of a model that comes with pbnflow. Any other path is returned as it is."""
     if model in _BUILTIN:
         return str(BUNDLE / "resources" / _BUILTIN[model])
     if model.startswith(("builtin:", "published:")):
