@@ -5,8 +5,9 @@ from collections.abc import Iterator
 from pathlib import Path
 from typing import Any
 
+from pbnflow.config.analysis import PRESETS
 from pbnflow.config.base import Settings, models_in
-from pbnflow.config.workflow import PRESETS, Config
+from pbnflow.config.workflow import Config
 
 PAGE = Path(__file__).with_name("config.md")
 _OPENING = """\
@@ -37,6 +38,7 @@ def _sections(model: type[Settings], title: str, seen: dict[type, str]) -> Itera
     own = [name for name in model.__annotations__ if not model.model_fields[name].default_factory]
     for name in dict.fromkeys([*own, *model.model_fields]):
         field = model.model_fields[name]
+        name = field.alias or name
         meaning = " ".join((field.description or "").split())
         for part in models_in(field.annotation):
             if part not in seen:

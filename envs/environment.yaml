@@ -14,6 +14,7 @@ dependencies:
       - formulaic==1.2.2
       - GEOparse==2.0.4
       - gymnasium==1.4.0
+      - immutabledict==4.3.1
       - jinja2==3.1.6
       - lazy-loader==0.6
       - networkx==3.6.1

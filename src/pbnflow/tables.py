@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterable
+from pathlib import Path
 
 import pandas as pd
 
@@ -9,11 +10,8 @@ from pbnflow.files import StrPath, write_text
 
 _FORMULA = re.compile(r"^(?='*\s*[=+\-@])")
 _GUARD = re.compile(r"^'(?='*\s*[=+\-@])")
-# Names such as 007 or NA must come back as the text they were.
-_TEXT_COLUMNS = (
-    *("gene", "regulator", "partner", "knock_out", "sample", "subject", "start", "phenotype"),
-    *("states", "first_state", "rule", "planted_rule", "fitted_rule", "experiment", "network"),
-)
+# A header in quotes marks a column of names, such as 007, that would otherwise come back as numbers.
+_QUOTED_HEADER = re.compile(r'(?:^|\t)"([^"\t]*)"(?=\t|$)')
 
 
 def _substituted(table: pd.DataFrame, pattern: re.Pattern[str], text: str) -> pd.DataFrame:
@@ -21,7 +19,7 @@ def _substituted(table: pd.DataFrame, pattern: re.Pattern[str], text: str) -> pd
         return pattern.sub(text, cell) if isinstance(cell, str) else cell
 
     columns = table.select_dtypes(exclude=["number", "bool"]).columns
-    table = table.copy()
+    table = table.copy(deep=False)
     table[columns] = table[columns].map(substitute)
     return table.rename(columns=substitute)
 
@@ -31,14 +29,33 @@ def to_tsv(table: pd.DataFrame) -> str:
     return _substituted(table, _FORMULA, "'").to_csv(sep="\t", index=False, float_format="%.12g")
 
 
+def _looks_numeric(column: pd.Series) -> bool:
+    if column.dtype != object or pd.api.types.infer_dtype(column) != "string":
+        return False
+    cells = column[column.fillna("") != ""].replace(r"(?i)^(true|false)$", "0", regex=True)
+    return len(cells) > 0 and pd.to_numeric(cells, errors="coerce").notna().all()
+
+
 def write_table(path: StrPath, table: pd.DataFrame) -> None:
-    write_text(path, to_tsv(table))
+    header, newline, rows = to_tsv(table).partition("\n")
+    marked = {name for name, column in table.items() if _looks_numeric(column)}
+    names = (f'"{name}"' if name in marked else name for name in header.split("\t"))
+    write_text(path, "\t".join(names) + newline + rows)
 
 
 def read_table(path: StrPath) -> pd.DataFrame:
     """Read back what `write_table` wrote."""
-    types = dict.fromkeys(_TEXT_COLUMNS, str)
-    table = pd.read_csv(path, sep="\t", dtype=types, keep_default_na=False, na_values=[""])
+    with Path(path).open(encoding="utf-8") as file:
+        names = _QUOTED_HEADER.findall(file.readline().rstrip("\n"))
+    table = pd.read_csv(
+        path,
+        sep="\t",
+        dtype=dict.fromkeys(names, str),
+        keep_default_na=False,
+        na_values=[""],
+        float_precision="round_trip",
+        low_memory=False,
+    )
     return _substituted(table, _GUARD, "")
 
 

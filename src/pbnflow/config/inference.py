@@ -62,10 +62,16 @@ class Evidence(Settings):
     """Resampling, and the bar that a recommendation must clear."""
 
     resamples: int = Field(200, ge=20, le=100_000)
-    """Bootstrap resamples of the subjects."""
+    """Plausible networks, each with the subjects drawn afresh, behind every interval."""
+    holds: PositiveInt | None = 8
+    """The best holds, with all their durations, that are tried on them. `null` tries all."""
+    folds: int = Field(5, ge=2, le=100)
+    """The subjects are held out in this many groups."""
+    choose_in_folds: bool = True
+    """Choose the genes afresh without the held-out subjects. If false, they stay as they are."""
     jobs: PositiveInt = 1
     """Jobs that share them. The results do not depend on it."""
     confidence: float = Field(0.95, ge=0.5, lt=1)
     """The level of the intervals, and of the bound that covers all interventions at once."""
     least_gain: Share = 0.05
-    """A smaller gain over the sham is not worth an experiment."""
+    """A smaller gain over no treatment is not worth an experiment."""
