@@ -27,13 +27,17 @@ def test_shipped_configs_are_valid_and_resolve_to_themselves(path):
         (MODEL | {"horizon": -1}, "analyses.mine.horizon: must be greater"),
         (MODEL | {"target": {"X1": 2}}, "analyses.mine.target.X1: must be 0 or 1"),
         (
-            MODEL | {"genes": {"top": 40}},
-            "analyses.mine.genes.top: must be less than or equal to 20",
+            {"simulate": {}, "genes": {"top": 400}},
+            "analyses.mine.genes.top: must be less than or equal to",
         ),
         (MODEL | {"preset": "papers"}, "analyses.mine.preset"),
-        (MODEL | {"geo": "GSE1"}, "exactly one of"),
+        ({"counts": "a.csv", "geo": "GSE1"}, "exactly one of"),
+        (MODEL | {"covariates": ["batch"]}, "covariates does not apply to a given model"),
+        (MODEL | {"preset": "paper", "rules": {"pool": 3}}, "rules does not apply"),
+        (MODEL | {"subject": "patient"}, "subject does not apply to a model without counts"),
+        ({"simulate": {}, "screen": {}}, "screen needs model"),
         ({"model": "a.bnet"}, "needs a target"),
-        ({"counts": "a.csv"}, "needs samples"),
+        ({"counts": "a.csv"}, "give a target, or cohorts"),
         ({"geo": "78220"}, "analyses.mine.geo"),
     ],
 )
@@ -56,7 +60,7 @@ def test_the_network_must_hold_every_gene_that_a_setting_names(start):
 
 
 def test_a_preset_only_changes_defaults():
-    analysis = Analysis.checked(MODEL | {"preset": "paper", "rules": {"pool": 5}})
+    analysis = Analysis.checked({"simulate": {}, "preset": "paper", "rules": {"pool": 5}})
     assert (analysis.rules.method, analysis.rules.pool) == ("best_functions", 5)
 
 

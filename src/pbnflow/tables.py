@@ -10,7 +10,7 @@ from pbnflow.files import StrPath, write_text
 
 _FORMULA = re.compile(r"^(?='*\s*[=+\-@])")
 _GUARD = re.compile(r"^'(?='*\s*[=+\-@])")
-# A header in quotes marks a column of names, such as 007, that would otherwise come back as numbers.
+# A header in quotes marks a column of names, such as 007, that would come back as numbers.
 _QUOTED_HEADER = re.compile(r'(?:^|\t)"([^"\t]*)"(?=\t|$)')
 
 

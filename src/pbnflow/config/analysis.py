@@ -22,9 +22,12 @@ PRESETS: dict[str, dict[str, Any]] = {
         "evidence": {"folds": 30, "choose_in_folds": False, "holds": None},
         "attractors": {"networks": 1_000_000},
         "start": "attractors",
+        "updates": "synchronous",
+        "outcome": "first_hit",
         "rewards": {"success": 100, "failure": 0, "relapse": -5},
         "ppo": {"random_starts": 1},
         "priming": {"follow_up_steps": 14},
+        "explain": {"policy": "ppo"},
     }
 }
 # The settings that only a fit reads, and those that say how samples are read.
@@ -71,6 +74,9 @@ class OtherSamples(Design):
 class Study(control.Control, Design):
     """The settings of an analysis that do not say where its data are."""
 
+    outcome: control.Outcome = "lasting"
+    """`lasting` is the mean share in the target over the last third of the horizon; `first_hit`
+    is the chance of one visit to it."""
     labels: Labels | None = None
     phenotypes: dict[Label, GenePattern] = Field({})
     """Named patterns that label attractors, beside the target."""
@@ -116,12 +122,9 @@ class Study(control.Control, Design):
     @property
     def required_genes(self) -> list[str]:
         """The genes that the network must hold, because a setting names them."""
-        start: dict[str, Any] = self.start if isinstance(self.start, dict) else {}
-        starts = [pattern for pattern in start.values() if isinstance(pattern, dict)] or [start]
-        explained = self.explain.genes, self.explain.primings
-        groups = self.genes.include, self.actions.genes, self.target, *explained, *starts
+        groups = self.genes.include, self.explain.genes, self.explain.primings
         named = {gene for group in (*groups, *self.phenotypes.values()) for gene in group or ()}
-        return sorted(named - {"*"})
+        return sorted(self.named_nodes | named - {"*"})
 
     @property
     def cohort_labels(self) -> dict[str, str]:
@@ -151,11 +154,6 @@ class Analysis(Study, Screening):
     reference_model: str | None = None
     """A second model, to compare with `model`."""
     simulate: inference.Simulation | None = None
-    values: Literal["counts", "estimated", "normalised", "log"] = "counts"
-    """What `counts` holds. `estimated` vouches for fractional counts that look like TPM;
-    `normalised` is TPM, FPKM and the like; `log` is log-scale values, as from microarrays."""
-    translate_ids: bool = True
-    """Turn human Entrez and Ensembl IDs into symbols, with NCBI's annotation."""
     validate_on: dict[Label, OtherSamples] = Field({}, alias="validate")
     """Other cohorts, by name, on which the finished model is checked."""
 
@@ -224,5 +222,6 @@ class Analysis(Study, Screening):
 
 
 def _one_pattern(start: control.Start | None) -> bool:
-    patterns = start.values() if isinstance(start, dict) else [{}]
-    return start is None or not any(isinstance(value, dict) for value in patterns)
+    if isinstance(start, dict):
+        return all(isinstance(value, int) for value in start.values())
+    return start is None
