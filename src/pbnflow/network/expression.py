@@ -22,6 +22,10 @@ class Gate:
     def depth(self) -> int:
         return 1 + max(part.depth if isinstance(part, Gate) else 0 for part in self.operands)
 
+    @cached_property
+    def size(self) -> int:
+        return sum(part.size if isinstance(part, Gate) else 1 for part in self.operands)
+
 
 def negation(operand: Expression) -> Expression:
     if isinstance(operand, Gate) and operand.operator == "!":

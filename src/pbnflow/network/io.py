@@ -1,18 +1,29 @@
 """Loading and saving networks, in the format that the file's extension names."""
 
-from collections.abc import Callable, Mapping
+import logging
+from collections.abc import Callable, Iterator, Mapping
+from contextlib import contextmanager
+from functools import partial
 from pathlib import Path
-from typing import TypeVar
 
-from pbnflow.errors import InputError
+from pbnflow.errors import InputError, listing
 from pbnflow.files import StrPath, read_text, write_text
-from pbnflow.network.formats import boolnet, graphml, pbn_json, prism, sbml
+from pbnflow.network.formats import aeon, booleannet, boolnet, graphml, pbn_json, prism, sbml
+from pbnflow.network.formats.maboss import bnd, cfg, writer
 from pbnflow.network.model import Network
 
+
+def _read_rules(text: str) -> Network:
+    return booleannet.read(text) if booleannet.RULE.search(text) else boolnet.read(text)
+
+
 READERS: dict[str, Callable[[str], Network]] = {
-    ".bn": boolnet.read,
-    ".bnet": boolnet.read,
-    ".txt": boolnet.read,
+    ".bn": _read_rules,
+    ".bnet": _read_rules,
+    ".txt": _read_rules,
+    ".booleannet": booleannet.read,
+    ".aeon": aeon.read,
+    ".bnd": partial(bnd.read, configuration=cfg.Configuration()),
     ".json": pbn_json.read,
     ".sbml": sbml.read,
     ".xml": sbml.read,
@@ -21,37 +32,67 @@ WRITERS: dict[str, Callable[[Network], str]] = {
     ".bn": boolnet.write,
     ".bnet": boolnet.write_bnet,
     ".txt": boolnet.write,
+    ".bnd": writer.write_bnd,
     ".sbml": sbml.write,
     ".xml": sbml.write,
     ".prism": prism.write,
     ".pm": prism.write,
     ".graphml": graphml.write,
 }
-Handler = TypeVar("Handler")
+_log = logging.getLogger(__name__)
 
 
-def _handler(path: StrPath, handlers: Mapping[str, Handler], verb: str) -> Handler:
+@contextmanager
+def _naming(path: StrPath) -> Iterator[None]:
+    try:
+        yield
+    except InputError as error:
+        raise InputError(f"{path}: {error}{'' if str(error).endswith('?') else '.'}") from error
+
+
+def _extension(path: StrPath, handlers: Mapping[str, object], verb: str) -> str:
     extension = Path(path).suffix.lower()
     if extension not in handlers:
         raise InputError(f"{path}: pbnflow {verb} models named {', '.join(handlers)}.")
-    return handlers[extension]
+    return extension
+
+
+def files_read(path: StrPath) -> list[Path]:
+    """A model's file and, for MaBoSS, the .cfg beside it."""
+    path = Path(path)
+    if path.suffix.lower() != ".bnd":
+        return [path]
+    beside = [path.with_suffix(".cfg"), path.with_name(f"{path.name}.cfg")]
+    return [path, *[file for file in beside if file.exists()][:1]]
 
 
 def load_network(path: StrPath) -> Network:
-    read, text = _handler(path, READERS, "reads"), read_text(path)
-    try:
+    extension = _extension(path, READERS, "reads")
+    read, text = READERS[extension], read_text(path)
+    if beside := files_read(path)[1:]:
+        settings = read_text(beside[0])
+        with _naming(beside[0]):
+            read = partial(bnd.read, configuration=cfg.read(settings))
+    with _naming(path):
         network = read(text)
-        if not network.rules:
+        if not network.nodes:
             raise InputError("it holds no rules")
-    except InputError as error:
-        raise InputError(f"{path}: {error}.") from error
+    if extension == ".bnd" and not beside:
+        _log.warning("%s has no .cfg of the same name, so every node starts at random.", path)
     return network
 
 
+def files_written(path: StrPath) -> list[Path]:
+    path = Path(path)
+    return [path, path.with_suffix(".cfg")] if path.suffix.lower() == ".bnd" else [path]
+
+
 def save_network(network: Network, path: StrPath) -> None:
-    write = _handler(path, WRITERS, "writes")
-    try:
-        text = write(network)
-    except InputError as error:
-        raise InputError(f"{path}: {error}.") from error
+    extension = _extension(path, WRITERS, "writes")
+    with _naming(path):
+        text = WRITERS[extension](network)
     write_text(path, text)
+    for beside in files_written(path)[1:]:
+        write_text(beside, writer.write_cfg(network))
+    if network.rates and extension in (".bnet", ".sbml", ".xml"):
+        _log.warning("Other tools will not see the rates of %s.", listing(network.rates, 5))

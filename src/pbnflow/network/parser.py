@@ -8,9 +8,9 @@ from pbnflow.errors import InputError
 from pbnflow.network.expression import Expression, Gate, at_least, joined, negation
 
 MAX_DEPTH = 100
+MAX_SIZE = 2_000_000
 MAX_COUNTED = 32  # operands of maj, sumgt and their kin, whose plain form grows quickly
-# A + belongs to a name only at its end, as in CD4+ or Ca2+_influx, so that B+C is no name.
-NAME = re.compile(r"\w(?:[\w.\-/:']|\+(?![^\W_]))*")
+NAME = re.compile(r"\w[\w.\-/:+']*")
 _WORD = rf"{NAME.pattern}|&&?|\|\|?|==?|\S"
 _OPERATORS = {"~": "!", "not": "!", "&&": "&", "and": "&", "||": "|", "or": "|", "==": "="}
 _CONSTANTS = {"0": False, "1": True, "false": False, "true": True}
@@ -19,6 +19,14 @@ FUNCTIONS = frozenset({"all", "any", "maj", *_COUNTERS})
 TEMPORAL = frozenset({"timeis", "timegt", "timelt"})
 RESERVED = frozenset({"not", "and", "or", *_CONSTANTS})
 _ASSIGNMENT = re.compile(r"\s*([^=]+?)\s*=\s*([01])\s*(?:,|$)")
+
+
+def within_limits(expression: Expression) -> Expression:
+    if isinstance(expression, Gate) and expression.depth > MAX_DEPTH:
+        raise InputError(f"the rule nests more than {MAX_DEPTH} levels deep; simplify it")
+    if isinstance(expression, Gate) and expression.size > MAX_SIZE:
+        raise InputError(f"in AND, OR and NOT the rule takes over {MAX_SIZE:,} names; split it")
+    return expression
 
 
 def _called(function: str, arguments: list[Expression]) -> Expression:
@@ -57,10 +65,7 @@ class _Bracket:
 
     def close(self) -> Expression:
         self.end_argument()
-        result = _called(self.function or "all", self.arguments)
-        if isinstance(result, Gate) and result.depth > MAX_DEPTH:
-            raise InputError(f"the rule nests more than {MAX_DEPTH} levels deep; simplify it")
-        return result
+        return within_limits(_called(self.function or "all", self.arguments))
 
 
 class _Reader:
@@ -93,7 +98,7 @@ class _Reader:
                 self.words.pop()
                 self.brackets.append(_Bracket(token))
             elif self.words[-1] == "[" or (opens and token in TEMPORAL):
-                raise InputError(f"{word} looks at earlier steps or the clock, which no rule may")
+                raise InputError(f"{word} uses a time delay or the clock; add a node for each step")
             elif NAME.fullmatch(word):
                 return self.brackets[-1].add(_CONSTANTS.get(token, word))
             else:

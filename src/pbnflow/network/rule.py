@@ -59,4 +59,6 @@ class Rule:
         for function, probability in self.choices:
             on += probability * truth_table(function, self.regulators)
             total += probability
-        return on / total
+        on /= total
+        on.flags.writeable = False
+        return on

@@ -11,7 +11,7 @@ from pydantic import BaseModel, Field, ValidationError
 from pbnflow.errors import InputError, listing
 from pbnflow.network.model import Network, Rates
 
-_Rate = Annotated[float, Field(ge=0, allow_inf_nan=False)]
+_Rate = Annotated[float, Field(gt=0, allow_inf_nan=False)]
 
 
 class _Details(BaseModel, defer_build=True):

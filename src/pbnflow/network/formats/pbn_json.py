@@ -1,8 +1,12 @@
 """The JSON in which the melanoma paper's authors published their models."""
 
+import json
+from collections import Counter
+
 from pydantic import BaseModel, ValidationError
 
 from pbnflow.errors import InputError
+from pbnflow.network.formats.inputs import check_names, with_inputs
 from pbnflow.network.model import Network
 from pbnflow.network.parser import parse_expression
 from pbnflow.network.rule import Rule
@@ -21,6 +25,13 @@ class _Model(BaseModel, defer_build=True):
     nodes: dict[str, _Node]
 
 
+def _without_repeats(members: list[tuple[str, object]]) -> dict[str, object]:
+    for key, count in Counter(key for key, _ in members).items():
+        if count > 1:
+            raise InputError(f"{key} is defined twice. Keep one")
+    return dict(members)
+
+
 def read(text: str) -> Network:
     try:
         nodes = _Model.model_validate_json(text).nodes
@@ -28,6 +39,7 @@ def read(text: str) -> Network:
         first = error.errors()[0]
         place = ".".join(map(str, first["loc"])) or "not a model"
         raise InputError(f"{place}: {first['msg']}") from error
+    json.loads(text, object_pairs_hook=_without_repeats)
     rules = {}
     for gene, node in nodes.items():
         try:
@@ -36,4 +48,6 @@ def read(text: str) -> Network:
                 rules[gene] = Rule.of(choices)
         except InputError as error:
             raise InputError(f"nodes.{gene}: {error}") from error
-    return Network(rules, list(nodes))
+    network = Network(rules, list(nodes))
+    check_names(network, nodes, '"{0}": {{"functions": []}}')
+    return with_inputs(network)
