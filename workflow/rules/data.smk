@@ -1,27 +1,3 @@
-rule download:
-    """Fetch a public file, unless the mirror or the downloads folder has it."""
-    output:
-        "results/downloads/{file}",
-    log:
-        "results/logs/download/{file}.log",
-    benchmark:
-        "results/logs/download/{file}.benchmark.tsv"
-    priority: 50
-    localrule: True
-    conda:
-        "../../envs/environment.yaml"
-    threads: 1
-    resources:
-        mem_mb=500,
-        runtime=20,
-        downloads=1,
-    params:
-        code=fingerprint("download"),
-        downloads=plan.downloads,
-    script:
-        "../scripts/download.py"
-
-
 rule simulate:
     """Simulate two cohorts from a planted network."""
     output:

@@ -1,5 +1,6 @@
 """The commands that set up and run the workflow."""
 
+import argparse
 import os
 import sys
 from enum import StrEnum
@@ -11,7 +12,7 @@ import typer
 from pbnflow.errors import InputError
 
 commands = typer.Typer()
-CONFIG = Path("config.yaml")
+CONFIG_NAMES = ("config.yaml", "config.yml")
 _TEMPLATES = {"starter": "starter.yaml", "demo": "demo.yaml", "papers": "config.yaml"}
 
 Template = StrEnum("Template", ["starter", "demo", "papers"])
@@ -27,22 +28,54 @@ def init(
     from pbnflow.config.workflow import BUNDLE
     from pbnflow.files import write_bytes
 
-    if CONFIG.exists():
-        raise InputError(f"{CONFIG} exists already. Move it away, or use another folder.")
-    write_bytes(CONFIG, (BUNDLE / "config" / _TEMPLATES[template]).read_bytes())
-    print(f"Wrote {CONFIG}. Edit it if you like, then: pbnflow run --cores all")
+    for name in CONFIG_NAMES:
+        if Path(name).exists():
+            raise InputError(f"{name} exists already. Move it away, or use another folder.")
+    write_bytes("config.yaml", (BUNDLE / "config" / _TEMPLATES[template]).read_bytes())
+    print("Wrote config.yaml. Edit it if you like, then: pbnflow run --cores all")
 
 
 @commands.command(context_settings={"allow_extra_args": True, "ignore_unknown_options": True})
-def run(context: typer.Context) -> None:
-    """Run the workflow in this folder, on config.yaml if there is one.
+def run(
+    context: typer.Context,
+    full_output: Annotated[
+        bool, typer.Option("--full-output", help="Show all that Snakemake prints.")
+    ] = False,
+) -> None:
+    """Run the workflow in this folder, on config.yaml or config.yml if there is one.
 
-    Without a config it reproduces both papers. Every option goes to Snakemake, for example
+    Without a config it reproduces both papers. Every other option goes to Snakemake, for example
     --cores 4, --configfile my.yaml, --dry-run, or --workflow-profile slurm.
     """
+    from pbnflow.config.file import read_config
     from pbnflow.config.workflow import BUNDLE
+    from pbnflow.jobs.terminal import run_quietly
 
-    arguments = ["--snakefile", str(BUNDLE / "workflow" / "Snakefile"), *context.args]
-    if CONFIG.exists() and not any(word.startswith("--configfile") for word in arguments):
-        arguments += ["--configfile", str(CONFIG)]
-    os.execv(sys.executable, [sys.executable, "-m", "snakemake", *arguments])
+    snakefile = BUNDLE / "workflow" / "Snakefile"
+    command = [sys.executable, "-m", "snakemake", "--snakefile", str(snakefile), *context.args]
+    options = _options_of(context.args)
+    configs = options.configfile or _config_in(options.directory)
+    for config in configs:
+        read_config(config)  # Snakemake would name neither the line nor the fault
+    if configs and not options.configfile:
+        command += ["--configfile", *map(str, configs)]
+    if full_output or options.verbose:
+        os.execv(sys.executable, command)
+    raise typer.Exit(run_quietly(command))
+
+
+def _options_of(arguments: list[str]) -> argparse.Namespace:
+    """Those of Snakemake's options that matter here too."""
+    parser = argparse.ArgumentParser("pbnflow run", add_help=False, allow_abbrev=False)
+    parser.add_argument("--configfile", "--configfiles", nargs="+", type=Path)
+    parser.add_argument("--directory", "-d", type=Path, default=Path())
+    parser.add_argument("--verbose", action="store_true")
+    return parser.parse_known_args(arguments)[0]
+
+
+def _config_in(folder: Path) -> list[Path]:
+    """The folder's config file, if it has one."""
+    found = [folder / name for name in CONFIG_NAMES if (folder / name).exists()]
+    if len(found) > 1:
+        raise InputError(f"There are {found[0]} and {found[1]}. Choose one with --configfile.")
+    return found

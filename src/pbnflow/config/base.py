@@ -1,21 +1,36 @@
 """The base of every settings model, and the way a refused setting is reported."""
 
 from collections.abc import Iterator, Mapping
-from typing import Annotated, Any, Literal, Self, TypeVar, get_args
+from typing import Annotated, Any, Literal, Self, TypeVar, cast, get_args
 
-from pydantic import BaseModel, BeforeValidator, ConfigDict, Field, ValidationError
+from pydantic import (
+    AfterValidator,
+    BaseModel,
+    BeforeValidator,
+    ConfigDict,
+    Field,
+    TypeAdapter,
+    ValidationError,
+)
 
 from pbnflow.errors import InputError, suggestion
+
+_BIT_WORDS = {"0": 0, "off": 0, "no": 0, "false": 0, "1": 1, "on": 1, "yes": 1, "true": 1}
+
+
+class _InputPath(str):
+    """The value of an `InputFile` setting, which `files_in` knows by its type."""
+
 
 Item = TypeVar("Item")
 OneOrMore = Annotated[
     tuple[Item, ...], BeforeValidator(lambda v: v if isinstance(v, list | tuple) else [v])
 ]
-# YAML reads a bare On or No as a Boolean; the sample sheet's reader knows those spellings.
+# YAML reads a bare 1 or true as a number or a Boolean; the sample sheet's reader matches those.
 Label = Annotated[str, BeforeValidator(lambda v: str(v) if isinstance(v, int | float) else v)]
-Bit = Annotated[Literal[0, 1], BeforeValidator(lambda v: int(v) if isinstance(v, bool) else v)]
+Bit = Annotated[Literal[0, 1], BeforeValidator(lambda v: _BIT_WORDS.get(str(v).lower(), v))]
 GenePattern = dict[Label, Bit]
-InputFile = Annotated[str, "a file or folder that the run reads"]
+InputFile = Annotated[str, AfterValidator(_InputPath)]  # a file or folder that the run reads
 Share = Annotated[float, Field(ge=0, le=1)]
 
 
@@ -36,9 +51,30 @@ class Settings(BaseModel):
         except ValidationError as error:
             raise InputError("\n".join(_explain(cls, e) for e in error.errors())) from None
 
+    @classmethod
+    def partial(cls, values: Mapping[str, Any]) -> Self:
+        """Settings that hold these fields alone. Reading another raises AttributeError."""
+        settings = cast(Self, cls.model_construct())
+        vars(settings).clear()
+        for name, value in values.items():
+            adapter = TypeAdapter[Any](cls.model_fields[name].rebuild_annotation())
+            vars(settings)[name] = adapter.validate_python(value)
+        return settings
+
     def plain(self, *names: str) -> dict[str, Any]:
         """These settings, or else all of them, as JSON values."""
         return self.model_dump(mode="json", include=set(names) or None)
+
+
+def files_in(value: object) -> Iterator[str]:
+    """The paths that the `InputFile` settings in a value name."""
+    if isinstance(value, _InputPath):
+        yield str(value)
+    elif isinstance(value, Settings):
+        yield from files_in(vars(value))
+    elif isinstance(value, dict | tuple | list):
+        for part in value.values() if isinstance(value, dict) else value:
+            yield from files_in(part)
 
 
 def models_in(annotation: Any) -> Iterator[type[Settings]]:

@@ -12,8 +12,7 @@ from threadpoolctl import threadpool_limits
 
 from pbnflow.errors import InputError
 from pbnflow.files import write_text
-
-ERROR = "ERROR: "
+from pbnflow.jobs.messages import ERROR
 
 
 class Job:
@@ -45,7 +44,7 @@ def job(snakemake: Any) -> Iterator[Job]:
         with threadpool_limits(1):
             yield running
     except (InputError, OSError) as error:
-        running.say(f"{ERROR}{error}")
+        running.log(f"{ERROR}{error}")
         sys.exit(1)
     except Exception:
         running.log(traceback.format_exc())

@@ -1,41 +1,59 @@
-"""A hash of the library code behind a script, so that editing it reruns that stage."""
+"""A hash of the library code behind a step, so that editing it reruns that stage."""
 
+import ast
 import hashlib
-import re
+from collections.abc import Iterator
 from functools import cache
 from pathlib import Path
 
 from pbnflow.config.workflow import BUNDLE
 
 _SOURCE = Path(__file__).parents[2]
-_IMPORT = re.compile(r"^\s*from (pbnflow[\w.]*) import (\([^)]*\)|.*)", re.MULTILINE)
-# Settings reach a rule as values, and the frame around a job computes nothing.
-_EXEMPT = ("pbnflow.config", "pbnflow.jobs.context")
+# Settings reach a step as values, and the frame around it computes nothing.
+_EXEMPT = ("pbnflow.config", "pbnflow.jobs.job")
+_TEMPLATES = _SOURCE / "pbnflow" / "report" / "templates"
+
+
+def _imported_names(node: ast.AST) -> Iterator[str]:
+    """What the statements under a node import, inside functions too."""
+    for child in ast.iter_child_nodes(node):
+        if isinstance(child, ast.Import):
+            yield from (alias.name for alias in child.names)
+        elif isinstance(child, ast.ImportFrom):
+            yield f"{child.module}"
+            yield from (f"{child.module}.{alias.name}" for alias in child.names)
+        elif not isinstance(child, ast.expr):
+            yield from _imported_names(child)
 
 
 @cache
-def _read(path: Path) -> tuple[str, list[Path]]:
-    """A file's text, and the modules that it imports."""
-    text = path.read_text(encoding="utf-8")
-    modules = [
-        name
-        for package, names in _IMPORT.findall(text)
-        for name in [package, *(f"{package}.{word}" for word in re.findall(r"\w+", names))]
-        if not name.startswith(_EXEMPT)
-    ]
-    files = (_SOURCE / f"{module.replace('.', '/')}.py" for module in modules)
-    return text, [file for file in files if file.is_file()]
+def _files_of(name: str) -> list[Path]:
+    """The files that importing this name runs: its packages', and its own if it is a module."""
+    if not name.startswith("pbnflow.") or name.startswith(_EXEMPT):
+        return []
+    path = _SOURCE.joinpath(*name.split("."))
+    own = [file for file in (path / "__init__.py", path.with_suffix(".py")) if file.is_file()]
+    return [*_files_of(name.rpartition(".")[0]), *own]
 
 
-def sources_of(script: str) -> list[Path]:
-    found = [BUNDLE / "workflow" / "scripts" / f"{script}.py"]
+@cache
+def _imports(path: Path) -> list[Path]:
+    names = _imported_names(ast.parse(path.read_bytes()))
+    return list(dict.fromkeys(file for name in names for file in _files_of(name)))
+
+
+def sources_of(step: str) -> list[Path]:
+    found = [_SOURCE / "pbnflow" / "jobs" / "steps" / f"{step}.py"]
+    if not found[0].exists():
+        found = [BUNDLE / "workflow" / "scripts" / f"{step}.py"]
     for path in found:
-        found += [module for module in dict.fromkeys(_read(path)[1]) if module not in found]
+        found += [module for module in _imports(path) if module not in found]
+    if _TEMPLATES.with_name("page.py") in found:
+        found += sorted(path for path in _TEMPLATES.rglob("*") if path.is_file())
     return found
 
 
-def fingerprint(script: str) -> str:
-    sources = sources_of(script)
-    if any(path.name == "page.py" for path in sources):
-        sources += sorted((_SOURCE / "pbnflow" / "report" / "templates").iterdir())
-    return hashlib.sha256("".join(_read(path)[0] for path in sources).encode()).hexdigest()[:16]
+@cache
+def fingerprint(step: str) -> str:
+    code = b"".join(path.read_bytes() for path in sources_of(step))
+    return hashlib.sha256(code).hexdigest()[:16]

@@ -5,20 +5,25 @@ Snakemake reads this on every start, so it imports nothing heavy.
 
 import os
 import sys
-from collections.abc import Callable, Iterable, Mapping
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from pathlib import Path
 from typing import Any
 
-import yaml
-
+from pbnflow.config.base import Settings, files_in
 from pbnflow.config.control import Control
 from pbnflow.config.data import Design
+from pbnflow.config.file import read_config, reread
 from pbnflow.config.workflow import BUNDLE, Analysis, Config, Experiment
 from pbnflow.data import sources
 from pbnflow.errors import InputError
+from pbnflow.jobs.content import content_hash, public_file_hash
+from pbnflow.jobs.fingerprint import fingerprint
+from pbnflow.jobs.messages import say
 
+DOWNLOADED = "results/downloads"
+_MODEL_SETTINGS = {"source": "model", "reference": "reference_model"}
+_MABOSS_PARTNERS = {".bnd": ".cfg", ".cfg": ".bnd"}
 CONTROL, DESIGN = tuple(Control.model_fields), tuple(Design.model_fields)
-COHORTS = {"source": "model", "reference": "reference_model"}
 # One output of each rule is enough to wait for it.
 _RESULTS = [
     *("summary.json", "problem.json", "target.json", "attractors.tsv", "edges.tsv"),
@@ -27,43 +32,107 @@ _RESULTS = [
 _DATA_RESULTS = ["samples.tsv", "pca.tsv", "genes.tsv", "thresholds.tsv", "rule_fit.tsv"]
 
 
-def _downloaded(name: str) -> str:
-    return f"results/downloads/{name}"
-
-
-def _model_file(model: str) -> str:
-    published = sources.PUBLISHED.get(model)
-    return _downloaded(published) if published else sources.locate_model(model)
-
-
-def _one_of(names: Iterable[str]) -> str:
-    """A wildcard constraint. Names hold no character that is special to it."""
-    return "|".join(names) or "(?!)"
-
-
-class Plan:
-    def __init__(self, given: Mapping[str, Any], default: str) -> None:
-        """The default file is read only if the given config names no work of its own."""
-        if not os.access(".", os.W_OK):
-            sys.exit(f"pbnflow: cannot write to {Path.cwd()}. Run in a folder where you can.")
-        if not given.keys() & {"analyses", "reachability"}:
-            given = yaml.safe_load(Path(default).read_text(encoding="utf-8")) | given
+class WorkflowPlan:
+    def __init__(self, given: Mapping[str, Any], files: Iterable[Path] = ()) -> None:
+        """From Snakemake's config and the files that it came from. A bad one ends the run."""
         try:
-            self.config = Config.checked(given)
+            if not os.access(".", os.W_OK):
+                raise InputError(f"Cannot write to {Path.cwd()}. Run in a folder where you can.")
+            self.config = Config.checked(_with_default_work(reread(given, files)))
+            self.analyses, self.experiments = self.config.analyses, self.config.reachability
             self._check_files()
         except InputError as error:
-            sys.exit(f"pbnflow: the config was refused.\n{error}")
-        self.analyses, self.experiments = self.config.analyses, self.config.reachability
+            say(str(error))
+            sys.exit(1)
         self.seed, self.downloads = self.config.seed, self.config.downloads
+        self.any_experiment = _one_of(self.experiments)
         self.claims = str(BUNDLE / "resources" / "claims.tsv")
-        self.any_analysis, self.any_experiment = _one_of(self.analyses), _one_of(self.experiments)
-        self.given_models = _one_of(name for name, a in self.analyses.items() if a.model)
-        self.from_data = _one_of(name for name, a in self.analyses.items() if not a.model)
+
+    @property
+    def names(self) -> list[str]:
+        return [*self.analyses, *self.experiments]
+
+    def any_of(self, condition: Callable[[Analysis], object] = lambda analysis: True) -> str:
+        """A wildcard constraint that matches the analyses which meet the condition."""
+        return _one_of(name for name, analysis in self.analyses.items() if condition(analysis))
+
+    def step(
+        self, module: str, *settings: str | type[Settings], without: Sequence[str] = ()
+    ) -> Callable[[Any], dict[str, Any]]:
+        """A rule's `params.step`: what it runs, and all that it must run again for.
+
+        A setting is a name such as `rules` or `genes.top`, or a class, for all of its fields.
+        The rule's first wildcard names the analysis or experiment that they are taken from.
+        """
+        names = [name for setting in settings for name in _field_names(setting)]
+
+        def of(wildcards: Any) -> dict[str, Any]:
+            step: dict[str, Any] = {"module": module, "code": fingerprint(module)}
+            if names:
+                owner = self._owner(wildcards[0])
+                chosen, left_out = _selection(names), _selection(without)
+                step["settings"] = owner.model_dump(mode="json", include=chosen, exclude=left_out)
+                step["content"] = [content_hash(path) for path in _user_files(owner, names)]
+            if "translate_ids" in names:
+                step["annotation"] = public_file_hash(sources.ANNOTATION)
+            return step
+
+        return of
+
+    def download_hash(self, wildcards: Any) -> str:
+        return public_file_hash(wildcards.file, self.downloads, DOWNLOADED)
+
+    def inputs(self, name: str) -> list[str]:
+        """Every file that an analysis or experiment starts from."""
+        owner = self._owner(name)
+        files = [_model_file(model) for model in _models(owner, _MODEL_SETTINGS.values())]
+        if isinstance(owner, Analysis):
+            files += [*self.tables(name).values(), *self.priors(name)]
+        return list(dict.fromkeys([*files, *self.user_files(name)]))
+
+    def user_files(self, name: str) -> list[str]:
+        """The files and folders that its settings name."""
+        owner = self._owner(name)
+        return _user_files(owner, _field_names(type(owner)))
+
+    def tables(self, name: str) -> dict[str, str]:
+        """An analysis's counts and sample sheet."""
+        analysis = self.analyses[name]
+        if analysis.simulate:
+            return {kind: f"results/{name}/simulated/{kind}.tsv" for kind in ("counts", "samples")}
+        files = {"counts": analysis.counts, "samples": analysis.samples}
+        if series := analysis.geo:
+            files["counts"] = _downloaded(sources.counts_name(series))
+            files["annotation"] = _downloaded(sources.ANNOTATION)
+            if not analysis.samples:
+                files["soft"] = _downloaded(sources.soft_name(series))
+        return {role: path for role, path in files.items() if path}
+
+    def priors(self, name: str) -> list[str]:
+        analysis = self.analyses[name]
+        pathways = [_downloaded(sources.kgml_name(pathway)) for pathway in analysis.genes.pathway]
+        simulated = [f"results/{name}/simulated/candidates.txt"] if analysis.simulate else []
+        return [*pathways, *analysis.genes.prior, *simulated]
+
+    def given_model(self, name: str, cohort: str = "source") -> str:
+        return _model_file(getattr(self._owner(name), _MODEL_SETTINGS[cohort]))
+
+    def models(self, name: str) -> dict[str, str]:
+        """An analysis's networks under results/, by cohort."""
+        analysis = self.analyses[name]
+        has_reference = analysis.reference_model if analysis.model else analysis.cohorts
+        cohorts = ["source", "reference"] if has_reference else ["source"]
+        return {cohort: f"results/{name}/models/{cohort}.bn" for cohort in cohorts}
+
+    def _owner(self, name: str) -> Analysis | Experiment:
+        return self.analyses.get(name) or self.experiments[name]
 
     def _check_files(self) -> None:
-        for name in [*self.config.analyses, *self.config.reachability]:
-            for path in self.inputs(name):
-                if not path.startswith("results/") and not Path(path).is_file():
+        for name in self.names:
+            # One analysis may start from another's results, which need not exist yet.
+            others = tuple(f"results/{other}/" for other in [*self.analyses, "reachability"])
+            for path in self.user_files(name):
+                if not Path(path).exists() and not path.startswith((*others, DOWNLOADED)):
                     raise InputError(
                         f"{name}: there is no file {path}. Paths start from {Path.cwd()}."
                     )
@@ -81,48 +150,9 @@ class Plan:
 
         return of
 
-    def tables(self, name: str) -> dict[str, str]:
-        """An analysis's counts and sample sheet."""
-        analysis = self.config.analyses[name]
-        if analysis.simulate:
-            return {kind: f"results/{name}/simulated/{kind}.tsv" for kind in ("counts", "samples")}
-        files = {"counts": analysis.counts, "samples": analysis.samples}
-        if series := analysis.geo:
-            files["counts"] = _downloaded(sources.counts_name(series))
-            files["annotation"] = _downloaded(sources.ANNOTATION)
-            if not analysis.samples:
-                files["soft"] = _downloaded(sources.soft_name(series))
-        return {role: path for role, path in files.items() if path}
-
-    def priors(self, name: str) -> list[str]:
-        analysis = self.config.analyses[name]
-        pathways = [_downloaded(sources.kgml_name(pathway)) for pathway in analysis.genes.pathway]
-        simulated = [f"results/{name}/simulated/candidates.txt"] if analysis.simulate else []
-        return [*pathways, *analysis.genes.prior, *simulated]
-
-    def given_model(self, name: str, cohort: str = "source") -> str:
-        return _model_file(getattr(self._owner(name), COHORTS[cohort]))
-
     def earlier_table(self, name: str) -> list[str]:
         transfer = self.config.reachability[name].transfer
         return [transfer.from_table] if transfer and transfer.from_table else []
-
-    def _owner(self, name: str) -> Analysis | Experiment:
-        return self.config.analyses.get(name) or self.config.reachability[name]
-
-    def inputs(self, name: str) -> list[str]:
-        """Every file that an analysis or experiment starts from."""
-        owner = self._owner(name)
-        if isinstance(owner, Experiment):
-            return [self.given_model(name), *self.earlier_table(name)]
-        if owner.model:
-            return [self.given_model(name, cohort) for cohort in self.models(name)]
-        return [*self.tables(name).values(), *self.priors(name)]
-
-    def models(self, name: str) -> dict[str, str]:
-        analysis = self.config.analyses[name]
-        cohorts = ["source"] if analysis.model and not analysis.reference_model else COHORTS
-        return {cohort: f"results/{name}/models/{cohort}.bn" for cohort in cohorts}
 
     def agents(self, name: str) -> list[str]:
         """PPO's policies; the first has no number."""
@@ -161,3 +191,64 @@ class Plan:
         owner, jobs = self._owner(name), len(self._parts(name))
         total = owner.repetitions if isinstance(owner, Experiment) else owner.evidence.resamples
         return list(range(total * part // jobs, total * (part + 1) // jobs))
+
+
+def _with_default_work(config: dict[str, Any]) -> dict[str, Any]:
+    """A config that names no work of its own reproduces the papers."""
+    if config.keys() & {"analyses", "reachability"}:
+        return config
+    return read_config(BUNDLE / "config" / "config.yaml") | config
+
+
+def _field_names(setting: str | type[Settings]) -> list[str]:
+    return [setting] if isinstance(setting, str) else list(setting.model_fields)
+
+
+def _selection(names: Iterable[str]) -> dict[str, Any]:
+    """Names such as `genes.top`, in the form of pydantic's `include` and `exclude`."""
+    selection: dict[str, Any] = {}
+    for name in names:
+        field, _, part = name.partition(".")
+        if not part:
+            selection[field] = True
+        elif selection.get(field) is not True:
+            selection.setdefault(field, set()).add(part)
+    return selection
+
+
+def _models(owner: Settings, names: Iterable[str]) -> list[str]:
+    given = (vars(owner).get(name) for name in names if name in _MODEL_SETTINGS.values())
+    return [model for model in given if model]
+
+
+def _user_files(owner: Settings, names: Sequence[str]) -> list[str]:
+    files = []
+    for model in _models(owner, names):
+        if model not in sources.PUBLISHED:
+            files += _with_partner(sources.locate_model(model))
+    for name in names:
+        field, _, part = name.partition(".")
+        value = getattr(owner, field)
+        files += files_in(getattr(value, part) if part and value else value)
+    return files
+
+
+def _with_partner(model: str) -> list[str]:
+    """A MaBoSS model is two files."""
+    path = Path(model)
+    partner = path.with_suffix(_MABOSS_PARTNERS.get(path.suffix.lower(), path.suffix))
+    return [model, str(partner)] if partner != path and partner.exists() else [model]
+
+
+def _downloaded(name: str) -> str:
+    return f"{DOWNLOADED}/{name}"
+
+
+def _model_file(model: str) -> str:
+    published = sources.PUBLISHED.get(model)
+    return _downloaded(published) if published else sources.locate_model(model)
+
+
+def _one_of(names: Iterable[str]) -> str:
+    """A wildcard constraint. Names hold no character that is special to it."""
+    return "|".join(names) or "(?!)"

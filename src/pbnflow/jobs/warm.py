@@ -1,0 +1,85 @@
+"""A process that imports the libraries once, and forks a copy of itself for each local job.
+
+Importing NumPy, pandas and Numba takes longer than most jobs. The process lives as long as the run
+that started it, and a fork as long as the job that it works for.
+"""
+
+import gc
+import json
+import multiprocessing
+import os
+import select
+import shutil
+import signal
+import socket
+import subprocess
+import sys
+import tempfile
+import threading
+from contextlib import suppress
+from pathlib import Path
+
+from pbnflow.config.workflow import Analysis
+from pbnflow.jobs.execute import execute, step_of
+from pbnflow.jobs.job import Job
+from pbnflow.jobs.launch import ONE_THREAD, WARM_ADDRESS
+
+
+def start_warm_process() -> subprocess.Popen[bytes]:
+    """Start it, and tell later jobs where it is. It ends when its standard input is closed."""
+    # Only this user may enter the folder. It is not under TMPDIR, as an address must be short.
+    address = str(Path(tempfile.mkdtemp(prefix="pbnflow-", dir="/tmp"), "socket"))
+    with socket.socket(socket.AF_UNIX) as listener:
+        listener.bind(address)
+        listener.listen(socket.SOMAXCONN)
+        process = subprocess.Popen(
+            [sys.executable, "-P", "-m", __name__, str(listener.fileno())],
+            stdin=subprocess.PIPE,
+            pass_fds=[listener.fileno()],
+            env=os.environ | ONE_THREAD,
+        )
+    os.environ[WARM_ADDRESS] = address
+    return process
+
+
+def _serve(listener: socket.socket) -> None:
+    signal.signal(signal.SIGINT, signal.SIG_IGN)  # Ctrl-C ends the jobs, and they end their forks
+    gc.disable()  # what is imported stays, so looking for garbage in it is wasted
+    _warm_up()
+    while sys.stdin not in select.select([sys.stdin, listener], [], [])[0]:
+        line, _ = listener.accept()
+        with line, line.makefile("rb") as reader:
+            if order := reader.readline():
+                _fork(Job.of(json.loads(order)), line, listener)
+    shutil.rmtree(Path(listener.getsockname()).parent)
+
+
+def _warm_up() -> None:
+    """Pay for what happens on first use: Numba's set-up, and the building of the settings."""
+    from pbnflow.compiled import stream_key, uniform
+
+    uniform(stream_key(0), 0)
+    Analysis.model_rebuild()
+
+
+def _fork(job: Job, line: socket.socket, listener: socket.socket) -> None:
+    def work() -> None:
+        listener.close()
+        gc.freeze()
+        gc.enable()
+        threading.Thread(target=die_with_the_job, daemon=True).start()
+        line.sendall(bytes([execute(job)]))
+
+    def die_with_the_job() -> None:
+        with suppress(OSError):
+            line.recv(1)
+        os._exit(1)
+
+    with suppress(Exception):  # the fork will meet it again, and report it as its job's failure
+        step_of(job)
+    multiprocessing.get_context("fork").Process(target=work).start()
+
+
+if __name__ == "__main__":
+    _serve(socket.socket(fileno=int(sys.argv[1])))
+    os._exit(0)  # tidying up the libraries' objects takes a noticeable time
