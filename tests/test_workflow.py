@@ -168,7 +168,7 @@ def test_the_default_run_stops_at_once_with_no_network(tmp_path, monkeypatch):
 def test_two_runs_cannot_share_a_results_folder(tmp_path):
     write_study(tmp_path)
     with FileLock(tmp_path / ".snakemake/pbnflow.lock"):
-        assert "another run is at work" in snakemake(tmp_path, "--cores", "1").stdout
+        assert "Another run is at work" in snakemake(tmp_path, "--cores", "1").stdout
 
 
 def test_the_workflow_runs_as_a_module_of_another(tmp_path):

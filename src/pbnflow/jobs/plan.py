@@ -40,7 +40,8 @@ class WorkflowPlan:
                 raise InputError(f"Cannot write to {Path.cwd()}. Run in a folder where you can.")
             self.config = Config.checked(_with_default_work(reread(given, files)))
             self.analyses, self.experiments = self.config.analyses, self.config.reachability
-            self._check_files()
+            for name in self.names:
+                self._check_files(name)
         except InputError as error:
             say(str(error))
             sys.exit(1)
@@ -127,15 +128,17 @@ class WorkflowPlan:
     def _owner(self, name: str) -> Analysis | Experiment:
         return self.analyses.get(name) or self.experiments[name]
 
-    def _check_files(self) -> None:
-        for name in self.names:
-            # One analysis may start from another's results, which need not exist yet.
-            others = tuple(f"results/{other}/" for other in [*self.analyses, "reachability"])
-            for path in self.user_files(name):
-                if not Path(path).exists() and not path.startswith((*others, DOWNLOADED)):
-                    raise InputError(
-                        f"{name}: there is no file {path}. Paths start from {Path.cwd()}."
-                    )
+    def _folder(self, name: str) -> str:
+        return f"results/{name}" if name in self.analyses else f"results/reachability/{name}"
+
+    def _check_files(self, name: str) -> None:
+        # One analysis may start from another's results, which need not exist yet.
+        to_come = [DOWNLOADED, *(self._folder(other) for other in self.names if other != name)]
+        for path in map(Path, self.user_files(name)):
+            if not path.exists() and not any(map(path.is_relative_to, to_come)):
+                raise InputError(f"{name}: there is no file {path}. Paths start from {Path.cwd()}.")
+            if path.resolve().is_relative_to(Path(self._folder(name)).resolve()):
+                raise at_risk(name, path)
 
     def settings(self, *names: str) -> Callable[[Any], dict[str, Any]]:
         """A `params` function that gives a rule these settings, such as `genes.top`, alone."""
@@ -191,6 +194,13 @@ class WorkflowPlan:
         owner, jobs = self._owner(name), len(self._parts(name))
         total = owner.repetitions if isinstance(owner, Experiment) else owner.evidence.resamples
         return list(range(total * part // jobs, total * (part + 1) // jobs))
+
+
+def at_risk(name: str, path: Path) -> InputError:
+    return InputError(
+        f"{name}: the input {path} lies where the run writes its results, and could be lost. "
+        "Move it out of results/, and change its path in the config."
+    )
 
 
 def _with_default_work(config: dict[str, Any]) -> dict[str, Any]:

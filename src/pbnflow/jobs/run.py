@@ -12,7 +12,7 @@ from filelock import FileLock, Timeout
 
 from pbnflow.errors import InputError
 from pbnflow.jobs.messages import ERROR, VERDICT, say
-from pbnflow.jobs.plan import DOWNLOADED, WorkflowPlan
+from pbnflow.jobs.plan import DOWNLOADED, WorkflowPlan, at_risk
 
 _INDEX = Path("results/index.html")
 _LEAST_FREE_MB = 50
@@ -57,17 +57,13 @@ class WorkflowRun:
         self._download()
 
     def _spare_inputs(self) -> None:
-        """Snakemake deletes a job's outputs before it starts, whoever wrote them."""
+        """Snakemake deletes a job's outputs before it starts, even if it never ran before."""
+        first_runs = [job for job in self._pending if not job.log.exists()]
+        written = [path.resolve() for job in first_runs for path in job.outputs]
         for name in self._plan.names:
-            for given in filter(Path.exists, map(Path, self._plan.user_files(name))):
-                for job in self._pending:
-                    is_chained = job.name != name and job.log.exists()
-                    written = (path.resolve() for path in (*job.outputs, job.log))
-                    if not is_chained and any(map(given.resolve().is_relative_to, written)):
-                        raise InputError(
-                            f"{name}: the run would overwrite its input {given}. "
-                            "Move that out of results/, and change its path in the config."
-                        )
+            for given in map(Path, self._plan.user_files(name)):
+                if given.exists() and any(map(given.resolve().is_relative_to, written)):
+                    raise at_risk(name, given)
 
     def _claim_folder(self) -> None:
         if (free := shutil.disk_usage(".").free // 10**6) < _LEAST_FREE_MB:

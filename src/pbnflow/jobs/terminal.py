@@ -19,6 +19,7 @@ _OURS = re.compile(rf"{PREFIX}( \(.*?\))?: ")
 _TOTAL = re.compile(r"total +(\d+)$")
 _DONE = re.compile(r"(\d+) of \d+ steps")
 _RULE = re.compile(r"(?:local)?rule (\w+):$")
+_END_OF_BANNER = "Building DAG of jobs...\n"
 _LINES_OF_CONTEXT = 30
 
 
@@ -86,4 +87,4 @@ def _finish(screen: _Screen, failed: bool) -> None:
             say(f"The run did not finish. Snakemake's full output is in {FULL_OUTPUT}.")
     elif not screen.showed():
         # No job ran, so this answers an option such as --report, or says what is wrong with one.
-        sys.stderr.write(everything)
+        sys.stderr.write(everything.rpartition(_END_OF_BANNER)[2])
