@@ -4,9 +4,10 @@ from typing import Annotated, Literal
 
 from pydantic import BeforeValidator, Field, PositiveInt
 
-from pbnflow.config.base import GenePattern, InputFile, Label, OneOrMore, Settings
+from pbnflow.config.base import InputFile, Label, OneOrMore, Settings, Share
 
 Method = Literal["exact", "simulated"]
+Reading = Literal["final", "lasting"]
 Time = Annotated[float, Field(gt=0, le=10_000)]
 Runs = Annotated[int, Field(ge=2, le=10**9)]
 # YAML reads a bare on or off as a Boolean.
@@ -14,6 +15,19 @@ Direction = Annotated[
     Literal["off", "on", "both"],
     BeforeValidator(lambda v: ("on" if v else "off") if isinstance(v, bool) else v),
 ]
+
+
+class Forecast(Settings):
+    """One simulation."""
+
+    time: Time = 50
+    """When the nodes are read."""
+    nodes: OneOrMore[Label] = ()
+    """The nodes to report. By default, all."""
+    runs: Runs = 10_000
+    """Trajectories, where the answer is simulated."""
+    method: Method | None = None
+    """By default `exact` where at most 20 nodes bear on them and that is quick."""
 
 
 class Screen(Settings):
@@ -31,17 +45,18 @@ class Screen(Settings):
     """In place of the target, a weighted sum of nodes, such as `{Survival: 1, Death: -1}`."""
     aim: Literal["raise", "lower"] = "raise"
     """Whether a good treatment raises the share or lowers it."""
-    hold: GenePattern = Field({})
-    """Mutations and conditions that apply in every run, unless a treatment holds that node."""
     time: Time = 50
     """When the outcome is read."""
-    outcome: Literal["final", "lasting"] | None = None
+    outcome: Reading | None = None
     """The share at that time, or its mean over the last third. By default `final` for
     asynchronous updates, and `lasting` for synchronous ones, whose cycles keep their phase."""
     runs: Runs | None = None
     """Trajectories of each treatment. By default 10,000, or 1,000 for a personalised model."""
     method: Method | None = None
     """By default `exact` where at most 20 nodes bear on the outcome and that is quick."""
+    enough: Share = 0.9
+    """The share from which a treatment counts as reaching the target. For a readout, the part of
+    the way from its worst value to its best."""
     leaders: int = Field(10, ge=0, le=100)
     """The best treatments, which are measured afresh and then released."""
     jobs: PositiveInt = 1

@@ -1,0 +1,56 @@
+"""Simulating and screening holds."""
+
+from typing import Any
+
+import pandas as pd
+
+from pbnflow.config.control import Control
+from pbnflow.config.screens import Forecast, Screen
+from pbnflow.data.sheets import Sheet, read_sheet, sheet_of
+from pbnflow.files import StrPath
+from pbnflow.network.model import Network
+from pbnflow.network.states import Pattern
+from pbnflow.screens.campaign import Campaign, Screened
+from pbnflow.screens.drugs import DRUG_COLUMNS
+from pbnflow.screens.simulation import Fates, fates
+
+Table = StrPath | pd.DataFrame
+_CONDITIONS = ("start", "hold", "updates", "noise")
+
+
+def _control(network: Network, options: dict[str, Any], *more: str) -> Control:
+    """Take out the options that set the model up. Patterns may be text, such as `A=0,B=1`."""
+    given = {name: options.pop(name) for name in (*_CONDITIONS, *more) if name in options}
+    for name in ("start", "hold"):
+        if isinstance(given.get(name), str):
+            given[name] = network.parse_pattern(given[name], name)
+    return Control.checked(given)
+
+
+def _sheet(table: Table | None, name: str, *titles: str) -> Sheet | None:
+    if isinstance(table, pd.DataFrame):
+        return sheet_of(table, name)
+    return None if table is None else read_sheet(table, titles)
+
+
+def simulate(network: Network, *, seed: int = 0, **options: Any) -> Fates:
+    """Each node's chance of being on at a time, with `hold` in force from time 0."""
+    control = _control(network, options)
+    return fates(network, control, Forecast.checked(options), seed)
+
+
+def screen(
+    network: Network,
+    target: Pattern | str | None = None,
+    *,
+    drugs: Table | None = None,
+    seed: int = 0,
+    threads: int = 1,
+    **options: Any,
+) -> Screened:
+    """Try every single and double hold, or every drug and pair of drugs."""
+    options["target"] = target
+    control = _control(network, options, "target", "avoid")
+    sheet = _sheet(drugs, "drugs", *DRUG_COLUMNS)
+    campaign = Campaign.of(network, control, Screen.checked(options), sheet, seed, threads)
+    return Screened(campaign, campaign.measure())

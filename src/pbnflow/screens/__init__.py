@@ -1,0 +1,1 @@
+"""Simulating a model under holds, and screening every set of holds."""

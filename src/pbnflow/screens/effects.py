@@ -1,0 +1,103 @@
+"""The share, effect and synergy of each treatment, with their intervals."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from functools import cache
+
+import numpy as np
+import pandas as pd
+
+from pbnflow.compiled import Ints
+from pbnflow.config.screens import Method
+from pbnflow.screens.assay import Arm, Assay, Contrast
+from pbnflow.screens.exact import exact_differences
+from pbnflow.screens.intervals import Estimates
+from pbnflow.screens.readout import Holds
+from pbnflow.screens.sampled import sampled_moments
+from pbnflow.screens.treatments import Treatment
+
+
+@dataclass(frozen=True)
+class Measurement:
+    """How an assay is carried out."""
+
+    method: Method
+    runs: int
+    seed: int
+    threads: int = 1
+
+    def estimates(self, assay: Assay, contrasts: Sequence[Contrast]) -> Estimates:
+        if self.method == "exact":
+            return Estimates.exact(exact_differences(assay, contrasts, self.threads))
+        mean, mean_square = sampled_moments(assay, contrasts, self.runs, self.seed, self.threads).T
+        lowest, highest = assay.readout.lowest, assay.readout.highest
+        alone = [contrast.rival is None for contrast in contrasts]
+        ends = np.where(alone, [[lowest], [highest]], [[lowest - highest], [highest - lowest]])
+        return Estimates.sampled(mean.round(12) + 0.0, mean_square, self.runs, ends)
+
+
+class _Contrasts:
+    """The distinct contrasts that the treatments need, numbered as they are asked for."""
+
+    def __init__(self, assay: Assay) -> None:
+        self.numbers: dict[Contrast, int] = {}
+        self._index = assay.network.index
+        self._granted_by = cache(assay.readout.granted_by)
+
+    def _arm(self, holds: Holds, granted: Holds = ()) -> Arm:
+        """Holds that cannot reach the read-out make no arm of their own."""
+        return Arm(tuple(hold for hold in holds if hold[0] in self._index), granted)
+
+    def _number(self, contrast: Contrast) -> int:
+        return self.numbers.setdefault(contrast, len(self.numbers))
+
+    def share(self, treatment: Treatment) -> list[int]:
+        return [self._number(Contrast(self._arm(treatment.holds)))]
+
+    def gains(self, treatment: Treatment, others: Sequence[Treatment]) -> list[int]:
+        """Over each of the others: as it is, and granted what the treatment's further holds
+        give the read-out for nothing. The least gain counts, so no hold is its own reward."""
+        holds, numbers = treatment.holds, []
+        arm = self._arm(holds)
+        for other in others:
+            fewer = other.holds
+            granted = self._granted_by(tuple(hold for hold in holds if hold not in fewer))
+            rivals = {self._arm(fewer), self._arm(fewer, granted)}
+            numbers += [self._number(Contrast(arm, rival)) for rival in rivals]
+        return numbers
+
+
+def _padded(rows: Sequence[list[int]]) -> Ints:
+    """Lists of numbers as a table, in which -1 fills the gaps."""
+    width = max(1, *map(len, rows))
+    return np.array([row + [-1] * (width - len(row)) for row in rows])
+
+
+def effects_table(
+    assay: Assay, treatments: Sequence[Treatment], measurement: Measurement
+) -> pd.DataFrame:
+    """One row a treatment. A row does not depend on which others are measured with it."""
+    assay = assay.pruned()
+    contrasts = _Contrasts(assay)
+    wanted: dict[str, list[list[int]]] = {"share": [], "effect": [], "synergy": []}
+    for treatment in treatments:
+        wanted["share"].append(contrasts.share(treatment))
+        wanted["effect"].append(contrasts.gains(treatment, [Treatment()]))
+        wanted["synergy"].append(contrasts.gains(treatment, treatment.parts()))
+    estimates = measurement.estimates(assay, list(contrasts.numbers))
+    least_favourable = np.fmin if assay.readout.sign > 0 else np.fmax
+    means, bounds = {}, {}
+    for column, numbers in wanted.items():
+        places = _padded(numbers)
+        means[column], bounds[f"{column}_low"], bounds[f"{column}_high"] = (
+            least_favourable.reduce(np.append(values, np.nan)[places], axis=1)
+            for values in estimates
+        )
+    holds = [treatment.text for treatment in treatments]
+    names = [treatment.name for treatment in treatments]
+    return pd.DataFrame({"hold": holds, **means, **bounds, "drugs": names})
+
+
+def assured(table: pd.DataFrame, column: str, sign: int) -> pd.Series:
+    """The unfavourable end of a column's interval, turned so that more is better."""
+    return table[f"{column}_low"] if sign > 0 else -table[f"{column}_high"]
