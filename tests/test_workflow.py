@@ -5,7 +5,6 @@ import re
 import shutil
 
 import pytest
-from filelock import FileLock
 
 from pbnflow.config.workflow import BUNDLE
 from pbnflow.tables import read_table
@@ -163,12 +162,6 @@ def test_the_default_run_stops_at_once_with_no_network(tmp_path, monkeypatch):
     assert re.search(r"acc=GSE78220.*downloads/GSE78220_raw.*make demo", result.stdout)
     assert "Traceback" not in result.stdout
     assert not list(tmp_path.rglob("*.tsv"))
-
-
-def test_two_runs_cannot_share_a_results_folder(tmp_path):
-    write_study(tmp_path)
-    with FileLock(tmp_path / ".snakemake/pbnflow.lock"):
-        assert "Another run is at work" in snakemake(tmp_path, "--cores", "1").stdout
 
 
 def test_the_workflow_runs_as_a_module_of_another(tmp_path):

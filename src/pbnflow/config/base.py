@@ -56,9 +56,10 @@ class Settings(BaseModel):
         """Settings that hold these fields alone. Reading another raises AttributeError."""
         settings = cast(Self, cls.model_construct())
         vars(settings).clear()
-        for name, value in values.items():
-            adapter = TypeAdapter[Any](cls.model_fields[name].rebuild_annotation())
-            vars(settings)[name] = adapter.validate_python(value)
+        for name, field in cls.model_fields.items():
+            if (key := field.alias or name) in values:
+                adapter = TypeAdapter[Any](field.rebuild_annotation())
+                vars(settings)[name] = adapter.validate_python(values[key])
         return settings
 
     def plain(self, *names: str) -> dict[str, Any]:

@@ -55,7 +55,7 @@ def read_config(path: StrPath) -> dict[str, Any]:
     try:
         config = yaml.load(text, _Loader)
     except yaml.MarkedYAMLError as error:
-        raise InputError(f"{path}, {_fault(error)}") from None
+        raise InputError(f"{path}, {_fault(error, text)}") from None
     except (yaml.YAMLError, ValueError) as error:
         raise InputError(f"{path}: not YAML ({' '.join(str(error).split())}).") from None
     if not isinstance(config, dict):
@@ -110,13 +110,16 @@ def _is_json(text: str) -> bool:
     return False
 
 
-def _fault(error: yaml.MarkedYAMLError) -> str:
+def _fault(error: yaml.MarkedYAMLError, text: str) -> str:
     line = error.problem_mark.line + 1 if error.problem_mark else 1
     described = f"{error.context} {error.problem}"
     if "scanning an alias" in described:
         return f'line {line}: a * needs quotes, as in {{"*": 0}}.'
     if "'\\t'" in described:
         return f"line {line}: YAML allows no tab here. Use spaces."
+    if "\N{NO-BREAK SPACE}" in text:
+        line = text.partition("\N{NO-BREAK SPACE}")[0].count("\n") + 1
+        return f"line {line}: it holds a no-break space, as text from a web page does. Retype it."
     if "for the tag" in described or "scanning a tag" in described:
         return f'line {line}: a formula with ! needs quotes, as in "!A & B".'
     if error.context_mark and error.context_mark.line + 1 != line:

@@ -1,5 +1,6 @@
 """Running one step: errors without tracebacks, and its time and memory in its log."""
 
+import logging
 import resource
 import sys
 import time
@@ -14,12 +15,24 @@ from pbnflow.jobs.messages import ERROR
 _PEAK_UNITS_PER_MB = 2**20 if sys.platform == "darwin" else 2**10
 
 
+class _Relay(logging.Handler):
+    """Passes on what the library logs, such as what a reader has decided."""
+
+    def __init__(self, job: Job) -> None:
+        super().__init__()
+        self._job = job
+
+    def emit(self, record: logging.LogRecord) -> None:
+        self._job.say(record.getMessage())
+
+
 def step_of(job: Job) -> ModuleType:
     return import_module(f"pbnflow.jobs.steps.{job.params.step['module']}")
 
 
 def execute(job: Job) -> int:
     """The job's exit status."""
+    logging.getLogger("pbnflow").addHandler(_Relay(job))
     started = time.perf_counter()
     try:
         step_of(job).run(job)

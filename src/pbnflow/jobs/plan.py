@@ -15,6 +15,7 @@ from pbnflow.config.data import Design
 from pbnflow.config.file import read_config, reread
 from pbnflow.config.workflow import BUNDLE, Analysis, Config, Experiment
 from pbnflow.data import sources
+from pbnflow.data.download import locate_model
 from pbnflow.errors import InputError
 from pbnflow.jobs.content import content_hash, public_file_hash
 from pbnflow.jobs.fingerprint import fingerprint
@@ -22,6 +23,7 @@ from pbnflow.jobs.messages import say
 
 DOWNLOADED = "results/downloads"
 _MODEL_SETTINGS = {"source": "model", "reference": "reference_model"}
+_ANNOTATIONS = sources.ANNOTATION, sources.MOUSE_ANNOTATION  # steps fetch these if IDs need them
 _MABOSS_PARTNERS = {".bnd": ".cfg", ".cfg": ".bnd"}
 CONTROL, DESIGN = tuple(Control.model_fields), tuple(Design.model_fields)
 # One output of each rule is enough to wait for it.
@@ -75,7 +77,7 @@ class WorkflowPlan:
                 step["settings"] = owner.model_dump(mode="json", include=chosen, exclude=left_out)
                 step["content"] = [content_hash(path) for path in _user_files(owner, names)]
             if "translate_ids" in names:
-                step["annotation"] = public_file_hash(sources.ANNOTATION)
+                step["annotations"] = [public_file_hash(file) for file in _ANNOTATIONS]
             return step
 
         return of
@@ -235,7 +237,7 @@ def _user_files(owner: Settings, names: Sequence[str]) -> list[str]:
     files = []
     for model in _models(owner, names):
         if model not in sources.PUBLISHED:
-            files += _with_partner(sources.locate_model(model))
+            files += _with_partner(locate_model(model))
     for name in names:
         field, _, part = name.partition(".")
         value = getattr(owner, field)
@@ -256,7 +258,7 @@ def _downloaded(name: str) -> str:
 
 def _model_file(model: str) -> str:
     published = sources.PUBLISHED.get(model)
-    return _downloaded(published) if published else sources.locate_model(model)
+    return _downloaded(published) if published else locate_model(model)
 
 
 def _one_of(names: Iterable[str]) -> str:

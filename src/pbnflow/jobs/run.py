@@ -10,7 +10,9 @@ from pathlib import Path
 
 from filelock import FileLock, Timeout
 
+from pbnflow.data.download import UnreachableError, fetch
 from pbnflow.errors import InputError
+from pbnflow.jobs.content import public_file_hash
 from pbnflow.jobs.messages import ERROR, VERDICT, say
 from pbnflow.jobs.plan import DOWNLOADED, WorkflowPlan, at_risk
 
@@ -88,21 +90,22 @@ class WorkflowRun:
         """Fetch the public files first, and stop if no analysis can get its own."""
         outputs = (path for job in self._pending for path in job.outputs)
         wanted = {str(path) for path in outputs if path.parent == Path(DOWNLOADED)}
-        if not wanted:
-            return
-        from pbnflow.data.download import UnreachableError, fetch
-
         failures = []
         for name in self._plan.analyses:
             try:
                 for path in filter(wanted.__contains__, self._plan.inputs(name)):
-                    fetch(Path(path).name, self._plan.downloads)
+                    self._fetch(Path(path).name)
             except UnreachableError as error:
                 failures.append(f"{name}: {error}")
             except InputError:
                 continue  # its own job will say why, and the others go on
         if failures and len(failures) == len(self._plan.analyses):
             raise InputError("\n".join(dict.fromkeys(failures)))
+
+    def _fetch(self, file: str) -> None:
+        if not public_file_hash(file, self._plan.downloads):
+            say(f"Downloading {file}.")
+        fetch(file, self._plan.downloads)
 
     def _sum_up(self) -> None:
         """End with what the other jobs' output has buried, or a cluster has kept."""
