@@ -6,11 +6,11 @@ from pydantic import Field
 
 from pbnflow.config.base import Settings
 
-MAX_GENES = 20
+MAX_GENES = 100
 
 
 class Binarisation(Settings):
-    """From values to bits. The threshold lies midway between the two classes' means."""
+    """From values to levels and bits. The threshold lies midway between the two classes' means."""
 
     method: Literal["split", "mixture"] = "split"
     """The split with the least variance within classes, or a two-Gaussian mixture."""
@@ -21,15 +21,15 @@ class Binarisation(Settings):
 
 
 class Rules(Settings):
-    """From bits to Boolean functions with probabilities."""
+    """From levels to Boolean functions with probabilities."""
 
     method: Literal["penalised", "best_functions"] = "penalised"
-    """Mutual information less the cost of describing the rule, or the paper's search."""
+    """An average over sets of regulators, each penalised for its size, or the paper's search."""
     max_regulators: int = Field(4, ge=1, le=4)
     """Regulators of one gene."""
-    pool: int = Field(16, ge=1, le=MAX_GENES)
+    pool: int = Field(MAX_GENES, ge=1, le=MAX_GENES)
     """They are chosen among this many best-ranked genes."""
     prior_edges: Literal["required", "preferred", "ignored"] = "preferred"
-    """`preferred` gives an edge of the prior four times the odds of another."""
+    """`preferred` gives an edge of the prior four times the odds of another, and favours its sign."""
     functions: int = Field(4, ge=1, le=16)
     """Functions that `best_functions` keeps."""

@@ -1,35 +1,45 @@
 """Thresholds that turn values into bits, and whether the values really have two modes."""
 
-import warnings
-from typing import Any
-
 import numpy as np
 
-from pbnflow.compiled import Floats
+from pbnflow.compiled import Floats, kernel
 from pbnflow.config.learning import Binarisation
 
+_LEAST_VARIANCE = 1e-6
+_TOLERANCE = 1e-5
+_MOST_ROUNDS = 200
 
-def _mixture(values: Floats) -> Any:
-    """Two Gaussians of one variance, started like mclust from a split at the median."""
-    from sklearn import config_context
-    from sklearn.mixture import GaussianMixture
 
-    halves = np.split(np.sort(values), [len(values) // 2])
-    within = np.concatenate([half - half.mean() for half in halves]).var() + 1e-6
-    model = GaussianMixture(
-        2,
-        covariance_type="tied",
-        tol=1e-5,
-        max_iter=200,
-        init_params="random_from_data",
-        weights_init=[len(half) / len(values) for half in halves],
-        means_init=[[half.mean()] for half in halves],
-        precisions_init=[[1 / within]],
-        random_state=0,
-    )
-    with warnings.catch_warnings(), config_context(skip_parameter_validation=True):
-        warnings.simplefilter("ignore")  # slow convergence is the mark of one mode, reported apart
-        return model.fit(values[:, None])
+@kernel
+def _mixture(values: Floats) -> tuple[float, float]:
+    """Two Gaussians of one variance, started like mclust from a split at the median.
+
+    Gives the point midway between their means, and the log-likelihood.
+    """
+    size = len(values)
+    upper = np.zeros(size)  # each sorted value's share in the upper class
+    upper[size // 2 :] = 1
+    ordered = np.sort(values)
+    likelihood, previous, earlier = -np.inf, -np.inf, -np.inf
+    for _ in range(_MOST_ROUNDS + 1):
+        lower = 1 - upper
+        low = (lower * ordered).sum() / (lower.sum() + 1e-15)
+        high = (upper * ordered).sum() / (upper.sum() + 1e-15)
+        within = lower * (ordered - low) ** 2 + upper * (ordered - high) ** 2
+        variance = within.mean() + _LEAST_VARIANCE
+        log_low = np.log(lower.mean()) - (ordered - low) ** 2 / (2 * variance)
+        log_high = np.log(upper.mean()) - (ordered - high) ** 2 / (2 * variance)
+        log_either = np.logaddexp(log_low, log_high)
+        upper = np.exp(log_high - log_either)
+        earlier, previous = previous, likelihood
+        likelihood = log_either.mean() - np.log(2 * np.pi * variance) / 2
+        if abs(previous - earlier) < _TOLERANCE:
+            break
+    return (low + high) / 2, size * likelihood
+
+
+def _mixtures(values: Floats) -> Floats:
+    return np.array([_mixture(row) for row in np.array(values, float, order="C")]).T
 
 
 def _split(values: Floats, smallest_class: float) -> Floats:
@@ -54,11 +64,11 @@ def thresholds(values: Floats, settings: Binarisation) -> Floats:
     """One for each gene (row). A value above it is on."""
     if settings.method == "split":
         return _split(values, settings.smallest_class)
-    return np.array([_mixture(row).means_.mean() for row in values])
+    return _mixtures(values)[0]
 
 
 def bimodality(values: Floats) -> Floats:
     """For each gene, the BIC of one Gaussian less that of two. Above 0, two modes are likelier."""
     size = values.shape[1]
-    single = size * (np.log(2 * np.pi * (values.var(axis=1) + 1e-6)) + 1) + 2 * np.log(size)
-    return single - np.array([_mixture(row).bic(row[:, None]) for row in values])
+    single = size * (np.log(2 * np.pi * (values.var(axis=1) + _LEAST_VARIANCE)) + 1)
+    return single + 2 * _mixtures(values)[1] - 2 * np.log(size)

@@ -3,6 +3,8 @@
 import numpy as np
 
 from pbnflow.compiled import Bits, Floats, Ints
+from pbnflow.inference.observations import Observations
+from pbnflow.network.model import Network
 
 
 def row_counts(regulators: Bits, gene: Bits) -> Ints:
@@ -21,3 +23,17 @@ def normalised_information(counts: Ints) -> Floats:
     entropy = _spread(total) - _spread(gene).sum(axis=-1)
     left = _spread(counts.sum(axis=-1)).sum(axis=-1) - _spread(counts).sum(axis=(-2, -1))
     return np.maximum(entropy - left, 0) / np.where(entropy > 0, entropy, 1)
+
+
+def rule_information(network: Network, observations: Observations) -> list[float]:
+    """For each gene, MI / H between its bits and those of its regulators in the network."""
+    nodes = observations.genes + observations.treatments
+    before = (np.hstack([observations.before, observations.treated]).T > 0.5).astype(np.uint8)
+    after = (observations.after.T > 0.5).astype(np.uint8)
+    scores = []
+    for gene, name in enumerate(observations.genes):
+        regulators = [nodes.index(regulator) for regulator in network.rules[name].regulators]
+        free = ~observations.held[:, gene]
+        counts = row_counts(before[regulators][:, free], after[gene, free])
+        scores.append(float(normalised_information(counts)))
+    return scores

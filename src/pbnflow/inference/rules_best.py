@@ -1,12 +1,22 @@
 """The melanoma paper's rules: the functions with the highest mutual information."""
 
 from collections.abc import Sequence
+from dataclasses import dataclass
+from functools import cached_property
 
 import numpy as np
+import pandas as pd
 
 from pbnflow.compiled import Bits, Floats, Ints
+from pbnflow.config.learning import Rules
 from pbnflow.inference.information import normalised_information, row_counts
+from pbnflow.inference.known_edges import KnownEdges
+from pbnflow.inference.mechanism import FACTORS, ONE, Basis, Mechanism, Terms
+from pbnflow.inference.observations import Observations
+from pbnflow.inference.posterior import Posterior
+from pbnflow.inference.scale import Scale
 from pbnflow.network.minimise import from_truth_table
+from pbnflow.network.model import Network
 from pbnflow.network.rule import Rule
 from pbnflow.network.states import state_of
 
@@ -30,8 +40,8 @@ def best_functions(
     regulators: Bits, names: Sequence[str], gene: Bits, max_regulators: int, kept: int
 ) -> Rule:
     """`names` come best first; the shortest prefix with the highest score is used."""
-    if not names or gene.min() == gene.max():
-        return Rule.from_chances(np.array([gene.mean()]), [])
+    if not names or gene.all() or not gene.any():
+        return Rule.from_chances(np.array([gene.mean() if len(gene) else 0.5]), [])
     sizes = range(1, min(max_regulators, len(names)) + 1)
     by_size = [function_scores(row_counts(regulators[:size], gene)) for size in sizes]
     size = 1 + int(np.argmax([scores.max() for scores in by_size]))
@@ -44,3 +54,75 @@ def best_functions(
         (from_truth_table(state_of(table, 2**size), names[:size]), round(score / total, 15))
         for table, score in best
     )
+
+
+@dataclass(frozen=True)
+class BestFunctions(Posterior):
+    """One network, which the paper's method holds for certain. It ignores treatments."""
+
+    fitted: Network
+
+    @property
+    def network(self) -> Network:
+        return self.fitted
+
+    def draw(self, rng: np.random.Generator) -> Network:
+        return self.fitted
+
+    def expected(self, observations: Observations) -> Floats:
+        return self.fitted.on_probabilities((observations.before > 0.5).astype(np.uint8))
+
+    @property
+    def _edge_probabilities(self) -> Floats:
+        rules = self.fitted.rules
+        return np.array([[a in rule.regulators for rule in rules.values()] for a in rules], float)
+
+    @cached_property
+    def _average(self) -> Mechanism:
+        return Mechanism.of([self._terms(rule) for rule in self.fitted.rules.values()])
+
+    @property
+    def _plausible(self) -> Mechanism:
+        return self._average
+
+    def _terms(self, rule: Rule) -> Terms:
+        """The polynomial in centred levels that has the rule's chances at its corners."""
+        regulators = [self.fitted.index[name] for name in rule.regulators]
+        expansion = np.ones((1, 1))
+        for centre in self.basis.centres[regulators]:
+            expansion = np.kron(expansion, [[1 - centre, centre], [-1, 1]])
+        factors = np.full((len(expansion), FACTORS), ONE, np.int16)
+        for term in range(len(expansion)):
+            members = np.compress(state_of(term, len(regulators)), regulators)
+            factors[term, : len(members)] = members
+        return Terms(np.zeros(len(factors), np.int64), factors, expansion @ rule.chances)
+
+
+def fit_best_functions(
+    observations: Observations,
+    scale: Scale,
+    settings: Rules,
+    known: KnownEdges,
+    ranking: pd.DataFrame,
+) -> BestFunctions:
+    """A gene's own past comes first in its pool, then the prior's regulators, then the others."""
+    genes = list(observations.genes)
+    weights = ranking.loc[genes, genes].to_numpy()
+    rows = np.repeat(np.arange(len(observations)), observations.weight.astype(int))
+    before = (observations.before[rows].T > 0.5).astype(np.uint8)
+    after = (observations.after[rows].T > 0.5).astype(np.uint8)
+    rules = {}
+    for gene, name in enumerate(genes):
+        others = np.arange(len(genes)) != gene
+        order = np.lexsort((-weights[:, gene], known.odds[:, gene] == 1, others))
+        pool = order[known.allowed[order, gene]][: settings.pool]
+        free = ~observations.held[rows, gene]
+        rules[name] = best_functions(
+            before[pool][:, free],
+            [genes[regulator] for regulator in pool],
+            after[gene, free],
+            settings.max_regulators,
+            settings.functions,
+        )
+    basis = Basis.fit(observations.before, len(observations.treatments), offsets=0)
+    return BestFunctions(observations, scale, basis, Network(rules, genes))

@@ -1,0 +1,135 @@
+"""The default learner's result: each gene's models, weighted by their posterior."""
+
+from dataclasses import dataclass
+from functools import cached_property
+from typing import NamedTuple
+
+import numpy as np
+
+from pbnflow.compiled import Floats, Ints
+from pbnflow.inference.mechanism import ONE, Mechanism, Terms
+from pbnflow.inference.observations import Observations
+from pbnflow.inference.offsets import Offsets
+from pbnflow.inference.posterior import PLAUSIBLE_MODELS, STEPS, Posterior
+from pbnflow.inference.regression import Regression
+from pbnflow.inference.search import Models
+from pbnflow.inference.smoothing import Smoother
+from pbnflow.network.minimise import MAX_REGULATORS
+from pbnflow.network.model import Network, Rates
+from pbnflow.network.rule import Rule
+
+_LEAST_CHANCE = 0.02  # no rule is certain
+_FASTEST = 5.0  # updates a step; a faster gene looks the same, and slows the solvers
+
+
+class GeneFit(NamedTuple):
+    regression: Regression
+    models: Models
+    weights: Floats
+
+    def terms(self, chosen: Ints, rng: np.random.Generator | None = None) -> Terms:
+        return self.regression.terms(self.models.members[chosen], self.models.variants[chosen], rng)
+
+    def average(self, least_weight: float = 0) -> Terms:
+        chosen = np.flatnonzero(self.weights >= least_weight * self.weights.max())
+        return self.terms(chosen).averaged(self.weights[chosen] / self.weights[chosen].sum())
+
+    def pick(self, rng: np.random.Generator, count: int) -> Ints:
+        return self.weights.cumsum()[:-1].searchsorted(rng.random(count))
+
+
+def remaining(rates: Floats, elapsed: Floats) -> Floats:
+    """By rate and row, the share of a gene's level that is left over from before."""
+    return np.exp(-np.outer(rates, elapsed))
+
+
+@dataclass(frozen=True)
+class AveragedModels(Posterior):
+    fits: list[GeneFit]
+    rates: Floats
+    """Each variant's, per unit of time: infinite where a visit is one step."""
+    smoother: Smoother
+    offsets: Offsets
+    seed: int
+
+    @cached_property
+    def network(self) -> Network:
+        return self._network([_most_probable(fit) for fit in self.fits], None)
+
+    def draw(self, rng: np.random.Generator) -> Network:
+        return self._network([fit.pick(rng, 1) for fit in self.fits], rng)
+
+    def expected(self, observations: Observations) -> Floats:
+        treated = np.zeros((len(observations), self.basis.treatments))
+        for column, name in enumerate(self.observations.treatments):
+            if name in observations.treatments:
+                treated[:, column] = observations.treated[:, observations.treatments.index(name)]
+        regulators = self.smoother.before(observations, hindsight=False)
+        features = self.basis.features(regulators, treated, self.offsets.of(observations))
+        likely = Mechanism.of([fit.average(least_weight=1e-3) for fit in self.fits])
+        aims = likely.aims(features[:, None])[:, 0]
+        for gene in range(len(self.fits)) if observations.steady.any() else ():
+            # A steady level must not vouch for itself.
+            blind = features[observations.steady, None]
+            blind[..., [gene, self.basis.first_bend + gene]] = 0
+            aims[observations.steady, gene] = likely.aims(blind)[:, 0, gene]
+
+        variants = [np.bincount(f.models.variants, f.weights, len(self.rates)) for f in self.fits]
+        kept = (np.array(variants) @ remaining(self.rates, observations.elapsed)).T
+        return (kept * observations.before + (1 - kept) * aims).clip(0, 1)
+
+    @property
+    def _edge_probabilities(self) -> Floats:
+        return np.array([fit.weights @ fit.models.members for fit in self.fits]).T
+
+    @cached_property
+    def _average(self) -> Mechanism:
+        return Mechanism.of([fit.average() for fit in self.fits])
+
+    @cached_property
+    def _plausible(self) -> Mechanism:
+        rng = np.random.default_rng(self.seed)
+        drawn = [fit.terms(fit.pick(rng, PLAUSIBLE_MODELS), rng) for fit in self.fits]
+        return Mechanism.of(drawn, PLAUSIBLE_MODELS)
+
+    @cached_property
+    def _step_length(self) -> float | None:
+        """A round length, of which the default horizon spans the longest series."""
+        timed = self.observations.where(~self.observations.steady)
+        if timed.timing != "real" or not len(timed):
+            return None
+        return float(f"{np.bincount(timed.series, timed.elapsed).max() / STEPS:.1g}")
+
+    def _network(self, chosen: list[Ints], rng: np.random.Generator | None) -> Network:
+        genes, treatments = self.observations.genes, self.observations.treatments
+        rules, rates = {}, {}
+        for gene, fit, model in zip(genes, self.fits, chosen, strict=True):
+            rules[gene] = self._rule(fit.terms(model, rng))
+            if self._step_length:
+                per_step = self.rates[fit.models.variants[model[0]]] * self._step_length
+                rate = float(f"{min(per_step, _FASTEST):.2g}")
+                rates[gene] = Rates(rate, rate)
+        return Network(
+            rules,
+            genes + treatments,
+            rates=rates,
+            start_chances=dict.fromkeys(treatments, 0.0),
+            step_length=self._step_length,
+            time_unit=self.observations.time_unit if self._step_length else "",
+        )
+
+    def _rule(self, terms: Terms) -> Rule:
+        """Chances are rounded, and the weakest of many treatments left out, to keep it short."""
+        nodes = self.observations.genes + self.observations.treatments
+        firsts = terms.factors[:, 0]
+        plain = (terms.factors[:, 1] == ONE) & (firsts != ONE) & (firsts < len(nodes))
+        strength = np.where(firsts < len(self.fits), np.inf, abs(terms.coefficients))[plain]
+        inputs = np.sort(firsts[plain][np.argsort(-strength)[:MAX_REGULATORS]])
+        grid = 0.01 if len(inputs) <= 2 else 0.05
+        chances = (terms.chances(self.basis, inputs) / grid).round() * grid
+        chances = chances.clip(_LEAST_CHANCE, 1 - _LEAST_CHANCE).round(2)
+        return Rule.from_chances(chances, [nodes[node] for node in inputs])
+
+
+def _most_probable(fit: GeneFit) -> Ints:
+    return fit.weights.argmax(keepdims=True)

@@ -1,0 +1,129 @@
+"""The level that each gene moves towards, as a sum of products of its regulators' levels."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import NamedTuple, Self
+
+import numpy as np
+
+from pbnflow.compiled import Floats, Ints, kernel
+
+FACTORS = 4  # of one term, at most
+ONE = -1  # the last feature, which is always 1
+
+
+@dataclass(frozen=True)
+class Basis:
+    """What terms multiply: centred levels, treatments, bends, offsets and 1, in that order.
+
+    A bend is the part of a level's square that no straight line explains. It lets an effect
+    saturate, and is nothing for a gene that is only ever on or off.
+    """
+
+    centres: Floats
+    lowest: Floats
+    highest: Floats
+    spreads: Floats
+    skews: Floats
+    treatments: int
+    offsets: int
+
+    @classmethod
+    def fit(cls, levels: Floats, treatments: int, offsets: int) -> Self:
+        centres, spreads = levels.mean(axis=0), levels.var(axis=0)
+        skews = ((levels - centres) ** 3).mean(axis=0) / (spreads + 1e-12)
+        lowest, highest = levels.min(axis=0), levels.max(axis=0)
+        return cls(centres, lowest, highest, spreads, skews, treatments, offsets)
+
+    @property
+    def first_bend(self) -> int:
+        return len(self.centres) + self.treatments
+
+    @property
+    def first_offset(self) -> int:
+        return self.first_bend + len(self.centres)
+
+    @property
+    def size(self) -> int:
+        return self.first_offset + self.offsets + 1
+
+    def features(
+        self, levels: Floats, treated: Floats | float = 0, offsets: Floats | float = 0
+    ) -> Floats:
+        """The last axis of `levels` is the gene, and that of the result the feature."""
+        genes = len(self.centres)
+        seen = levels.clip(self.lowest, self.highest) - self.centres  # squares must not run away
+        features = np.empty((*levels.shape[:-1], self.size))
+        features[..., :genes] = levels - self.centres
+        features[..., genes : self.first_bend] = treated
+        features[..., self.first_bend : self.first_offset] = (
+            seen * (seen - self.skews) - self.spreads
+        )
+        features[..., self.first_offset : ONE] = offsets
+        features[..., ONE] = 1
+        return features
+
+
+class Terms(NamedTuple):
+    """One gene's terms, in any number of models."""
+
+    models: Ints
+    factors: Ints
+    """The features that each term multiplies, padded with `ONE`."""
+    coefficients: Floats
+
+    def averaged(self, weights: Floats) -> "Terms":
+        """The one model that is the weighted sum of these."""
+        codes = (self.factors.astype(np.int64) & 0xFFFF) @ (1 << 16 * np.arange(FACTORS))
+        _, firsts, groups = np.unique(codes, return_index=True, return_inverse=True)
+        sums = np.bincount(groups, self.coefficients * weights[self.models])
+        return Terms(np.zeros(len(sums), np.int64), self.factors[firsts], sums)
+
+    def chances(self, basis: Basis, inputs: Ints) -> Floats:
+        """One model's truth table over these genes and treatments, the first on top."""
+        rows = np.arange(2 ** len(inputs))[:, None]
+        centres = np.append(basis.centres, np.zeros(basis.treatments))
+        features = np.zeros((len(rows), basis.size))
+        features[:, inputs] = (rows >> np.arange(len(inputs))[::-1] & 1) - centres[inputs]
+        features[:, ONE] = 1
+        return features[:, self.factors].prod(axis=2) @ self.coefficients
+
+
+class Mechanism(NamedTuple):
+    """Every gene's terms."""
+
+    genes: Ints
+    terms: Terms
+    model_count: int
+    gene_count: int
+
+    @classmethod
+    def of(cls, by_gene: Sequence[Terms], models: int = 1) -> Self:
+        genes = np.repeat(np.arange(len(by_gene)), [len(terms.models) for terms in by_gene])
+        joined = Terms(*(np.concatenate(column) for column in zip(*by_gene, strict=True)))
+        return cls(genes, joined, models, len(by_gene))
+
+    def aims(self, features: Floats) -> Floats:
+        """From features by case, model and feature to levels by case, model and gene."""
+        return _sum_terms(features, self.genes, *self.terms, self.gene_count)
+
+    def slopes(self) -> Floats:
+        """The effect of each gene (row) on each, with all others at their centres."""
+        factors, slopes = self.terms.factors, np.zeros((self.gene_count, self.gene_count))
+        plain = (factors[:, 1] == ONE) & (factors[:, 0] != ONE) & (factors[:, 0] < self.gene_count)
+        slopes[factors[plain, 0], self.genes[plain]] = self.terms.coefficients[plain]
+        return slopes
+
+
+@kernel
+def _sum_terms(
+    features: Floats, genes: Ints, models: Ints, factors: Ints, coefficients: Floats, width: int
+) -> Floats:
+    sums = np.zeros((features.shape[0], features.shape[1], width))
+    for case in range(len(features)):
+        for term in range(len(genes)):
+            product = coefficients[term]
+            for place in range(FACTORS):
+                product *= features[case, models[term], factors[term, place]]
+            sums[case, models[term], genes[term]] += product
+    return sums

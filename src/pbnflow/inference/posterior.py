@@ -1,0 +1,154 @@
+"""What a learner knows: a network, how sure each edge is, and what experiments would show."""
+
+from abc import ABC, abstractmethod
+from collections.abc import Mapping
+from dataclasses import dataclass
+from functools import cached_property
+
+import numpy as np
+import pandas as pd
+
+from pbnflow.compiled import Floats
+from pbnflow.errors import InputError, suggestion
+from pbnflow.inference.mechanism import Basis, Mechanism
+from pbnflow.inference.observations import Observations, input_name
+from pbnflow.inference.scale import Scale
+from pbnflow.network.model import Network
+
+STEPS = 15  # the default horizon, by which a hold is taken to have had its effect
+PLAUSIBLE_MODELS = 200
+_HOLDS_AT_ONCE = 8
+
+
+@dataclass(frozen=True)
+class Posterior(ABC):
+    observations: Observations
+    scale: Scale
+    basis: Basis
+
+    @property
+    @abstractmethod
+    def network(self) -> Network:
+        """The most probable network. Its treatments are inputs that start off."""
+
+    @abstractmethod
+    def draw(self, rng: np.random.Generator) -> Network:
+        """A network that the data leave plausible."""
+
+    @abstractmethod
+    def expected(self, observations: Observations) -> Floats:
+        """A forecast of the `after` levels, by row and gene."""
+
+    @property
+    @abstractmethod
+    def _edge_probabilities(self) -> Floats:
+        """By regulator and gene."""
+
+    @property
+    @abstractmethod
+    def _average(self) -> Mechanism: ...
+
+    @property
+    @abstractmethod
+    def _plausible(self) -> Mechanism: ...
+
+    @cached_property
+    def edges(self) -> pd.DataFrame:
+        """Every ordered pair of two genes, the most probable edge first."""
+        genes = np.array(self.observations.genes, object)
+        pairs = np.nonzero(~np.eye(len(genes), dtype=bool))
+        table = pd.DataFrame(
+            {
+                "regulator": genes[pairs[0]],
+                "gene": genes[pairs[1]],
+                "sign": np.sign(self._average.slopes()[pairs]).astype(int),
+                "probability": self._edge_probabilities[pairs].clip(0, 1),
+            }
+        )
+        return table.sort_values("probability", ascending=False, kind="stable", ignore_index=True)
+
+    def predict(
+        self, hold: Mapping[str, int], treatment: str | None = None, confidence: float = 0.95
+    ) -> pd.DataFrame:
+        """Each gene's change once the hold has taken effect, against no hold, on the scale of the
+        user's values. The interval spans the plausible models."""
+        holds, treated = self._holds([hold]), self._treated(treatment)
+        change = self._changes(self._average, holds, treated)[0, 0]
+        changes = self._changes(self._plausible, holds, treated)[0]
+        low, high = np.quantile(changes, [(1 - confidence) / 2, (1 + confidence) / 2], axis=0)
+        columns = {
+            "change": change,
+            "low": np.minimum(low, change),
+            "high": np.maximum(high, change),
+        }
+        return pd.DataFrame(columns, pd.Index(self.observations.genes, name="gene"))
+
+    def next_experiments(self) -> pd.DataFrame:
+        """Single holds, by how much the plausible models disagree on the other genes' levels: the
+        root of their summed variances. `readout` is the gene on which they disagree most."""
+        genes = self.observations.genes
+        table = pd.DataFrame([(g, v) for g in genes for v in (0, 1)], columns=["gene", "value"])
+        holds = self._holds([{gene: value} for gene in genes for value in (0, 1)])
+        untreated = self._treated(None)
+        resting = self._settled(self._plausible, self._holds([{}]), untreated)
+        variances = np.vstack(
+            [
+                (self._settled(self._plausible, some, untreated) - resting).var(axis=1)
+                for some in np.array_split(holds, -(-len(holds) // _HOLDS_AT_ONCE))
+            ]
+        )
+        variances[~np.isnan(holds)] = -1
+        table.insert(0, "hold", table.gene + "=" + table.value.astype(str))
+        table["disagreement"] = np.sqrt(variances.clip(min=0).sum(axis=1))
+        table["readout"] = np.array(genes)[variances.argmax(axis=1)]
+        return table.sort_values("disagreement", ascending=False, kind="stable", ignore_index=True)
+
+    def _holds(self, holds: list[Mapping[str, int]]) -> Floats:
+        """Levels by hold and gene, and NaN where the gene is free."""
+        genes = self.observations.genes
+        levels = np.full((len(holds), len(genes)), np.nan)
+        for row, hold in enumerate(holds):
+            for name, value in hold.items():
+                gene = self.network.resolve(name, "hold")
+                if gene not in genes:
+                    raise InputError(f"hold: {gene} is a treatment. Give it as `treatment`.")
+                if value not in (0, 1):
+                    raise InputError(f"hold: {gene} can be held at 0 or 1; found {value!r}.")
+                column = genes.index(gene)
+                levels[row, column] = 1 if value else self.scale.absent[column]
+        return levels
+
+    def _treated(self, treatment: str | None) -> Floats:
+        names = self.observations.treatments
+        node = treatment and input_name(treatment, self.observations.genes)
+        if node and node not in names:
+            raise InputError(f"treatment: the data have no {node!r}. {suggestion(node, names)}")
+        return np.array([name == node for name in names], float)
+
+    def _changes(self, mechanism: Mechanism, holds: Floats, treated: Floats) -> Floats:
+        with_none = np.vstack([self._holds([{}]), holds])
+        values = self.scale.values_at(self._settled(mechanism, with_none, treated))
+        return values[1:] - values[0]
+
+    @cached_property
+    def _start(self) -> Floats:
+        """The mean levels at which series began, leaving out held ones where there are others."""
+        opening = self.observations.opens_series
+        free = opening & ~self.observations.held.any(axis=1)
+        return self.observations.before[free if free.any() else opening].mean(axis=0)
+
+    def _settled(self, mechanism: Mechanism, holds: Floats, treated: Floats) -> Floats:
+        """Levels by hold, model and gene: their mean over the last third of the steps.
+
+        In real time, half steps lead to the steady state, which does not depend on the rates.
+        """
+        pace, steps = (0.5, 2 * STEPS) if self.observations.timing == "real" else (1, STEPS)
+        free, holds = np.isnan(holds[:, None]), holds[:, None]
+        levels = np.where(free, np.tile(self._start, (mechanism.model_count, 1)), holds)
+        late = np.zeros_like(levels)
+        for step in range(steps):
+            aims = mechanism.aims(self.basis.features(levels, treated)).clip(self.scale.absent, 1)
+            levels += free * pace * (aims - levels)
+            if step >= steps - steps // 3:
+                late += levels
+        return late / (steps // 3)

@@ -1,0 +1,167 @@
+"""Bayesian regression of one gene on a set of regulators: its evidence and its coefficients."""
+
+from typing import NamedTuple
+
+import numba
+import numpy as np
+
+from pbnflow.compiled import Flags, Floats, Ints, kernel, kernel_part
+from pbnflow.inference.mechanism import FACTORS, ONE, Terms
+
+_RIGHT_SIGN, _WRONG_SIGN = np.log(1.8), np.log(0.2)  # a prior's sign holds 9 times in 10
+_MOST_GENE_TERMS = 2**FACTORS + FACTORS
+
+
+class Regression(NamedTuple):
+    """A model is a set of candidates, which are genes and then treatments, and a variant, which
+    fixes the gene's rate and how far the offsets may go."""
+
+    features: Floats
+    """By feature of the `Basis`, and row."""
+    gains: Floats
+    """By variant and row: the share of its way that the gene goes, times the root of the weight."""
+    responses: Floats
+    spreads: Floats
+    """By variant and feature, the prior standard deviation of the coefficient."""
+    product_spread: float
+    mean: float
+    """The gene's mean level, which the responses leave out."""
+    genes: int
+    first_offset: int
+    count: float
+    slack: float
+    """A sum of squares that no model is trusted to explain."""
+    signs: Floats
+    """What a prior says of each gene's effect: 1, -1 or 0."""
+
+    def evidence(self, members: Flags, variants: Ints) -> Floats:
+        """The log of each model's marginal likelihood."""
+        return _fit(self, members, variants, np.empty((0, 0)))[0]
+
+    def terms(
+        self, members: Flags, variants: Ints, rng: np.random.Generator | None = None
+    ) -> Terms:
+        """Each model's terms, with their mean coefficients or, given `rng`, a draw of them."""
+        shape = len(members), _most_terms(self, members)
+        noise = np.zeros(shape) if rng is None else rng.normal(size=shape)
+        _, factors, coefficients = _fit(self, members, variants, noise)
+        used = coefficients != 0
+        return Terms(used.nonzero()[0], factors[used], coefficients[used])
+
+
+@kernel
+def _most_terms(regression: Regression, members: Flags) -> int:
+    treatments = members.shape[1] - regression.genes
+    return _MOST_GENE_TERMS + treatments + len(regression.features) - regression.first_offset
+
+
+@kernel_part
+def _list_terms(
+    regression: Regression, members: Flags, spreads: Floats, factors: Ints, priors: Floats
+) -> int:
+    """Fill in a model's terms and their prior spreads, the constant first, and count them."""
+    factors[:] = ONE
+    priors[0], count = spreads[ONE], 1
+    for gene in range(regression.genes):
+        if members[gene]:
+            for earlier in range(count):  # this gene times every product of those before it
+                order = 0
+                while factors[earlier, order] != ONE:
+                    factors[count, order] = factors[earlier, order]
+                    order += 1
+                factors[count, order] = gene
+                priors[count] = regression.product_spread if order else spreads[gene]
+                count += 1
+    for candidate in range(len(members)):
+        if members[candidate]:
+            bend = len(members) + candidate
+            feature = bend if candidate < regression.genes else candidate
+            if spreads[feature] > 0:
+                factors[count, 0], priors[count] = feature, spreads[feature]
+                count += 1
+    for offset in range(regression.first_offset, len(spreads) - 1):
+        if spreads[offset] > 0:
+            factors[count, 0], priors[count] = offset, spreads[offset]
+            count += 1
+    return count
+
+
+@numba.njit(fastmath=True)
+def _inner_products(columns: Floats, count: int, products: Floats) -> None:
+    for first in range(count):
+        for second in range(first + 1):
+            total = 0.0
+            for row in range(columns.shape[1]):
+                total += columns[first, row] * columns[second, row]
+            products[first, second] = total
+
+
+@kernel_part
+def _factorise(products: Floats, count: int, ridge: float, lower: Floats) -> float:
+    """Cholesky's factor of the terms, ridged, and the response. Gives the squares left over."""
+    for first in range(count + 1):
+        for second in range(first + 1):
+            rest = products[first, second]
+            for earlier in range(second):
+                rest -= lower[first, earlier] * lower[second, earlier]
+            if second < first:
+                lower[first, second] = rest / lower[second, second]
+            elif first < count:
+                lower[first, first] = np.sqrt(rest + ridge)
+    return max(rest, 0.0)
+
+
+@kernel
+def _fit(
+    regression: Regression, members: Flags, variants: Ints, noise: Floats
+) -> tuple[Floats, Ints, Floats]:
+    """Each model's evidence and, for each row of `noise`, its factors and coefficients."""
+    most, rows = _most_terms(regression, members), regression.features.shape[1]
+    evidence = np.empty(len(members))
+    all_factors = np.empty((len(noise), most, FACTORS), np.int16)
+    coefficients = np.zeros((len(noise), most))
+    factors, priors = np.empty((most, FACTORS), np.int16), np.empty(most)
+    columns, solution = np.empty((most + 1, rows)), np.empty(most)
+    products, lower = np.empty((most + 1, most + 1)), np.empty((most + 1, most + 1))
+
+    for model in range(len(members)):
+        variant = variants[model]
+        count = _list_terms(
+            regression, members[model], regression.spreads[variant], factors, priors
+        )
+        for term in range(count):  # scaled, so that every coefficient's prior is standard normal
+            for row in range(rows):
+                columns[term, row] = priors[term] * regression.gains[variant, row]
+            for factor in factors[term]:
+                if factor != ONE:
+                    feature = regression.features[factor]
+                    for row in range(rows):
+                        columns[term, row] *= feature[row]
+        for row in range(rows):
+            columns[count, row] = regression.responses[variant, row]
+        _inner_products(columns, count + 1, products)
+
+        # The noise's variance is the ridge. A first pass, from a guess, estimates it.
+        guess = (products[count, count] + regression.slack) / regression.count / 4
+        variance = (_factorise(products, count, guess, lower) + regression.slack) / regression.count
+        squares = _factorise(products, count, variance, lower) + regression.slack
+        deviation, volume = np.sqrt(variance), 1.0
+        for term in range(count):
+            volume *= lower[term, term] / deviation
+        evidence[model] = -np.log(volume) - regression.count * np.log(deviation)
+        evidence[model] -= squares / variance / 2
+
+        for term in range(count - 1, -1, -1):
+            rest = lower[count, term] + (deviation * noise[model, term] if len(noise) else 0)
+            for later in range(term + 1, count):
+                rest -= lower[later, term] * solution[later]
+            solution[term] = rest / lower[term, term]
+            gene = factors[term, 0]
+            if 0 <= gene < regression.genes and factors[term, 1] == ONE and regression.signs[gene]:
+                agrees = regression.signs[gene] * solution[term] > 0
+                evidence[model] += _RIGHT_SIGN if agrees else _WRONG_SIGN
+        if len(noise):
+            all_factors[model] = factors
+            coefficients[model, :count] = solution[:count] * priors[:count]
+            coefficients[model, 0] += regression.mean
+    return evidence, all_factors, coefficients

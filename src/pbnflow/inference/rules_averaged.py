@@ -1,0 +1,148 @@
+"""The default learner: every gene is regressed on sets of regulators, and the sets are averaged.
+
+A gene's level moves towards a function of its regulators' levels: all the way from one visit to
+the next, and at a rate of its own in real time. A set's evidence pays for each of its terms.
+"""
+
+from itertools import product
+
+import numpy as np
+
+from pbnflow.compiled import Floats
+from pbnflow.config.learning import Rules
+from pbnflow.inference.averaging import AveragedModels, GeneFit, remaining
+from pbnflow.inference.known_edges import KnownEdges
+from pbnflow.inference.mechanism import Basis
+from pbnflow.inference.observations import Observations
+from pbnflow.inference.offsets import Offsets
+from pbnflow.inference.regression import Regression
+from pbnflow.inference.scale import Scale
+from pbnflow.inference.search import Models, search
+from pbnflow.inference.smoothing import Smoother
+
+# Prior standard deviations of coefficients, in levels.
+_SLOPE, _PRODUCT, _BEND, _TREATMENT, _NUISANCE, _CONSTANT = 0.8, 1.2, 1.2, 0.4, 0.2, 0.5
+_OCCASIONS = (0.0, 0.05, 0.2)
+_RATES = 7
+_SLACK = 4.0  # in variances of the gene; it keeps a wide rule from winning on a few odd samples
+
+_REGULATORS = 1.5  # that a gene is expected to have
+_TREATED_SHARE = 0.2
+_HUB_DOUBT = 0.5  # the prior's weight, in edges, against a regulator's other edges
+_POOLING_ROUNDS = 4
+
+
+def _rates(observations: Observations) -> Floats:
+    """From a gene that barely moves in the longest series to one that settles in the least gap."""
+    timed = observations.where(~observations.steady)
+    if timed.timing != "real" or not len(timed):
+        return np.array([np.inf])
+    longest = np.bincount(timed.series, timed.elapsed).max()
+    return np.geomspace(
+        min(2 / longest, 0.3 / timed.elapsed.min()), 3 / timed.elapsed.min(), _RATES
+    )
+
+
+class _Regressions:
+    """What the genes' regressions have in common."""
+
+    def __init__(self, observations: Observations) -> None:
+        self.observations = observations
+        self.smoother, self.offsets = Smoother.fit(observations), Offsets.fit(observations)
+        regulators = self.smoother.before(observations, hindsight=True)
+        self.basis = Basis.fit(regulators, len(observations.treatments), len(self.offsets))
+        offsets = self.offsets.of(observations)
+        self.features = self.basis.features(regulators, observations.treated, offsets).T
+
+        occasions = _OCCASIONS if self.offsets.occasions else _OCCASIONS[:1]
+        self.rates, spreads = np.array(list(product(_rates(observations), occasions))).T
+        self.spreads = np.array([self._spreads(spread) for spread in spreads])
+        self.kept = remaining(self.rates, observations.elapsed)
+
+    def _spreads(self, occasion: float) -> Floats:
+        genes = len(self.observations.genes)
+        bends = self.features[self.basis.first_bend : self.basis.first_offset]
+        return np.concatenate(
+            [
+                np.full(genes, _SLOPE),
+                np.full(self.basis.treatments, _TREATMENT),
+                np.where(bends.std(axis=1) > 0.1 * self.basis.spreads, _BEND, 0),
+                np.full(len(self.offsets.occasions), occasion),
+                np.full(len(self.offsets.nuisance_means), _NUISANCE),
+                [_CONSTANT],
+            ]
+        )
+
+    def of(self, gene: int, signs: Floats) -> Regression:
+        seen = self.observations
+        weights = seen.weight * ~seen.held[:, gene]
+        count = max(weights.sum(), 1)
+        before, after = seen.before[:, gene], seen.after[:, gene]
+        mean = weights @ after / count if weights.any() else 0.5
+        variance = weights @ (after - mean) ** 2 / count
+
+        features = self.features.copy()
+        # A steady level must not vouch for itself.
+        features[np.ix_([gene, self.basis.first_bend + gene], seen.steady)] = 0
+        moved = after - self.kept * before - (1 - self.kept) * mean
+        return Regression(
+            features,
+            gains=np.sqrt(weights) * (1 - self.kept),
+            responses=np.sqrt(weights) * moved,
+            spreads=self.spreads,
+            product_spread=_PRODUCT,
+            mean=float(mean),
+            genes=len(seen.genes),
+            first_offset=self.basis.first_offset,
+            count=float(count),
+            slack=float(_SLACK * variance + 1e-4),
+            signs=signs.copy(),
+        )
+
+
+def _log_odds(chances: Floats, known: KnownEdges) -> Floats:
+    """By gene and candidate, from the chances of an edge of which nothing else is known."""
+    genes = len(known.odds)
+    odds = chances / (1 - chances)
+    odds[:, :genes] *= known.odds.T
+    odds[range(genes), range(genes)] = 1  # a gene's own past is as likely to matter as not
+    return np.log(odds)
+
+
+def _weights(found: list[Models], usual: Floats, known: KnownEdges, variants: int) -> list[Floats]:
+    """Each model's posterior. Genes inform each other's priors: a regulator or treatment that
+    reaches many genes is likelier to reach one more, and rates tend to be alike."""
+    genes = len(found)
+    chances, by_variant = np.tile(usual, (genes, 1)), np.ones((genes, variants))
+    for _ in range(_POOLING_ROUNDS):
+        log_odds, weights = _log_odds(chances, known), []
+        reached, used = np.empty_like(chances), np.empty_like(by_variant)
+        for gene, models in enumerate(found):
+            scores = models.evidence + models.members @ log_odds[gene]
+            shares = np.exp(scores - scores.max()) * by_variant[gene, models.variants]
+            weights.append(shares / shares.sum())
+            reached[gene] = weights[gene] @ models.members
+            used[gene] = np.bincount(models.variants, weights[gene], variants)
+        reached[range(genes), range(genes)] = 0
+        chances = (reached.sum(axis=0) - reached + _HUB_DOUBT) / (genes - 1 + _HUB_DOUBT / usual)
+        by_variant = used.sum(axis=0) - used + 0.5
+    return weights
+
+
+def average_models(
+    observations: Observations, scale: Scale, settings: Rules, known: KnownEdges, seed: int
+) -> AveragedModels:
+    genes, treatments = len(observations.genes), len(observations.treatments)
+    usual = np.repeat([min(_REGULATORS / genes, 0.3), _TREATED_SHARE], [genes, treatments])
+    log_odds = _log_odds(np.tile(usual, (genes, 1)), known)
+    shared = _Regressions(observations)
+    regressions = [shared.of(gene, known.signs[:, gene]) for gene in range(genes)]
+    found = [
+        search(regression, log_odds[gene], known.allowed[:, gene], settings)
+        for gene, regression in enumerate(regressions)
+    ]
+    weights = _weights(found, usual, known, len(shared.rates))
+    fits = [GeneFit(*parts) for parts in zip(regressions, found, weights, strict=True)]
+    return AveragedModels(
+        observations, scale, shared.basis, fits, shared.rates, shared.smoother, shared.offsets, seed
+    )
