@@ -1,3 +1,10 @@
+from pbnflow.config.workflow import BUNDLE, Analysis
+
+PAGES = [*plan.analyses, "reachability"] if plan.experiments else list(plan.analyses)
+
+
+# Snakemake deletes a directory() output whole, and users keep files of their own in figures/.
+# So its report takes the figures from copies, in .gallery/.
 rule analysis_report:
     """Draw an analysis's figures and its page."""
     input:
@@ -10,35 +17,34 @@ rule analysis_report:
             category="{analysis}",
             labels={"item": "report"},
         ),
-        figures=report(
-            directory("results/{analysis}/figures"),
+        gallery=report(
+            directory("results/{analysis}/.gallery"),
             patterns=["{figure}.svg"],
             caption="../report/figure.rst",
             category="{analysis}",
             labels={"item": "{figure}"},
         ),
+        captions="results/{analysis}/figures/captions.tsv",
+        entry="results/{analysis}/.entry.json",
     log:
         "results/logs/{analysis}/analysis_report.log",
-    benchmark:
-        "results/logs/{analysis}/analysis_report.benchmark.tsv"
     conda:
         "../../envs/environment.yaml"
-    threads: 1
     resources:
         mem_mb=needs.table_memory,
         runtime=needs.table_minutes,
     params:
-        code=fingerprint("analysis_report"),
+        step=plan.step("analysis_report", Analysis),
         seed=plan.seed,
-        settings=lambda wc: plan.analyses[wc.analysis].plain(),
     script:
-        "../scripts/analysis_report.py"
+        "../scripts/step.py"
 
 
 rule reachability_report:
     """Gather the experiments, and draw their figures and their page."""
     input:
-        expand(rules.sum_up.output, experiment=plan.experiments),
+        summaries=expand(rules.sum_up.output.summary, experiment=plan.experiments),
+        tables=expand(rules.sum_up.output, experiment=plan.experiments),
     output:
         summary="results/reachability/summary.tsv",
         page=report(
@@ -47,38 +53,36 @@ rule reachability_report:
             category="reachability",
             labels={"item": "report"},
         ),
-        figures=report(
-            directory("results/reachability/figures"),
+        gallery=report(
+            directory("results/reachability/.gallery"),
             patterns=["{figure}.svg"],
             caption="../report/figure.rst",
             category="reachability",
             labels={"item": "{figure}"},
         ),
+        captions="results/reachability/figures/captions.tsv",
+        entry="results/reachability/.entry.json",
     log:
         "results/logs/reachability_report.log",
-    benchmark:
-        "results/logs/reachability_report.benchmark.tsv"
     conda:
         "../../envs/environment.yaml"
-    threads: 1
     resources:
         mem_mb=needs.table_memory,
         runtime=needs.table_minutes,
     params:
-        code=fingerprint("reachability_report"),
-        experiments=list(plan.experiments),
+        step=plan.step("reachability_report"),
     script:
-        "../scripts/reachability_report.py"
+        "../scripts/step.py"
 
 
 rule reproduction:
     """Set the papers' claims beside our results."""
     input:
-        claims=plan.claims,
+        claims=BUNDLE / "resources" / "claims.tsv",
         tables=[path for name in plan.analyses for path in plan.results(name)],
         experiments=expand(rules.sum_up.output, experiment=plan.experiments),
     output:
-        report(
+        table=report(
             "results/reproduction.tsv",
             caption="../report/reproduction.rst",
             category="reproduction",
@@ -86,40 +90,35 @@ rule reproduction:
         ),
     log:
         "results/logs/reproduction.log",
-    benchmark:
-        "results/logs/reproduction.benchmark.tsv"
     conda:
         "../../envs/environment.yaml"
-    threads: 1
     resources:
         mem_mb=needs.table_memory,
         runtime=needs.table_minutes,
     params:
-        code=fingerprint("reproduction"),
-        names=[*plan.analyses, *plan.experiments],
+        step=plan.step("reproduction"),
+        names=plan.names,
     script:
-        "../scripts/reproduction.py"
+        "../scripts/step.py"
 
 
 rule index:
     """Link the pages."""
     input:
-        analyses=expand(rules.analysis_report.output.page, analysis=plan.analyses),
-        reachability=[rules.reachability_report.output.summary] if plan.experiments else [],
+        entries=expand("results/{name}/.entry.json", name=PAGES),
+        pages=expand("results/{name}/report.html", name=PAGES),
+        captions=expand("results/{name}/figures/captions.tsv", name=PAGES),
         reproduction=rules.reproduction.output if plan.config.reproduction else [],
     output:
-        "results/index.html",
+        page="results/index.html",
     log:
         "results/logs/index.log",
-    benchmark:
-        "results/logs/index.benchmark.tsv"
     conda:
         "../../envs/environment.yaml"
-    threads: 1
     resources:
         mem_mb=needs.table_memory,
         runtime=needs.table_minutes,
     params:
-        code=fingerprint("index"),
+        step=plan.step("index"),
     script:
-        "../scripts/index.py"
+        "../scripts/step.py"

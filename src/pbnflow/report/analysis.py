@@ -1,24 +1,23 @@
 """An analysis's page: the verdict first, then what it rests on."""
 
 from collections.abc import Sequence
-from pathlib import Path
 
-import yaml
-
-from pbnflow.config.workflow import Analysis
 from pbnflow.network.states import describe
 from pbnflow.report.control_section import control_section
 from pbnflow.report.data_section import data_section
 from pbnflow.report.dynamics_section import dynamics_section
 from pbnflow.report.methods import methods_section
 from pbnflow.report.network_section import network_section
-from pbnflow.report.page import Section, Table, write_page
+from pbnflow.report.opening import verdict_box
+from pbnflow.report.page import Page
+from pbnflow.report.parts import Section
 from pbnflow.report.priming_section import priming_section
-from pbnflow.report.results import Results
+from pbnflow.report.results import AnalysisResults
 from pbnflow.report.shap_section import shap_section
+from pbnflow.report.table import Table
 
 
-def _question(results: Results) -> str:
+def _question(results: AnalysisResults) -> str:
     target, steps = results.json("target"), results.json("problem")["size"]["horizon"]
     named = results.from_data or results.settings.labels
     whom = f"the “{results.cohorts[0]}” network" if named else "the model"
@@ -33,7 +32,7 @@ def _question(results: Results) -> str:
     )
 
 
-def _truth_section(results: Results) -> Section:
+def _truth_section(results: AnalysisResults) -> Section:
     table, gains = results.table("recovery"), results.json("recovery")
     found, missed, false = table[["edges_found", "edges_missed", "edges_false"]].sum()
     summary = (
@@ -51,10 +50,8 @@ def _truth_section(results: Results) -> Section:
     )
 
 
-def write_analysis_report(
-    folder: Path, settings: Analysis, seed: int, sources: Sequence[str]
-) -> None:
-    results = Results(folder, settings)
+def analysis_page(results: AnalysisResults, seed: int, sources: Sequence[str]) -> Page:
+    settings = results.settings
     sections = [
         *([_truth_section(results)] if settings.simulate else []),
         *([data_section(results)] if results.from_data else []),
@@ -65,17 +62,4 @@ def write_analysis_report(
         shap_section(results),
         methods_section(results, seed, sources),
     ]
-    resolved = {"seed": seed, "analyses": {folder.name: settings.plain()}}
-    write_page(
-        folder / "report.html",
-        "analysis.html",
-        sections,
-        title=folder.name,
-        simulated=bool(settings.simulate),
-        summary=results.json("summary"),
-        question=_question(results),
-        warnings=results.notes(*["target"] * results.from_data, "problem"),
-        config=yaml.safe_dump(
-            resolved, sort_keys=False, allow_unicode=True, default_flow_style=None
-        ),
-    )
+    return Page(results.folder.name, sections, [verdict_box(results), _question(results)])

@@ -5,8 +5,9 @@ import pandas as pd
 
 from pbnflow.report import style
 from pbnflow.report.figure import Figure
-from pbnflow.report.page import Section, Table
-from pbnflow.report.results import Results
+from pbnflow.report.parts import Section
+from pbnflow.report.results import AnalysisResults
+from pbnflow.report.table import Table
 
 
 def _policies(scores: pd.DataFrame) -> Figure:
@@ -33,7 +34,7 @@ def _policies(scores: pd.DataFrame) -> Figure:
     return Figure("policies", "Policies", caption, scores, chart)
 
 
-def _learning(results: Results, scores: pd.DataFrame) -> Figure:
+def _learning(results: AnalysisResults, scores: pd.DataFrame) -> Figure:
     table = results.table("learning_curves")
     marks = scores[scores.policy.isin(["uncontrolled", "optimal"])]
     height = alt.Y("success:Q", **style.percent("Chance of a hit", scale=alt.Scale(zero=False)))
@@ -51,7 +52,7 @@ def _learning(results: Results, scores: pd.DataFrame) -> Figure:
     return Figure("learning", "PPO's learning curve", caption, table, chart)
 
 
-def control_section(results: Results) -> Section:
+def control_section(results: AnalysisResults) -> Section:
     everything = results.table("policies")
     scores, missing = everything.dropna(subset="success"), everything[everything.success.isna()]
     best = scores.policy[scores.success.round(9).idxmax()]

@@ -5,13 +5,14 @@ import numpy as np
 
 from pbnflow.report import style
 from pbnflow.report.figure import Figure
-from pbnflow.report.page import Section, Table
-from pbnflow.report.results import Results
+from pbnflow.report.parts import Section
+from pbnflow.report.results import AnalysisResults
+from pbnflow.report.table import Table
 
 _MOST_SAMPLES = 300
 
 
-def _components(results: Results) -> Figure:
+def _components(results: AnalysisResults) -> Figure:
     table = results.table("pca")
     chart = (
         alt.Chart(table, width=style.WIDTH, height=280)
@@ -34,7 +35,7 @@ def _components(results: Results) -> Figure:
     return Figure("pca", "Principal components", caption, table, chart)
 
 
-def _selection(results: Results) -> Figure:
+def _selection(results: AnalysisResults) -> Figure:
     table = results.table("genes")
     shown = table[table.selected | (table.index < style.MOST_ROWS)]
     names = shown.gene + np.select([shown.required, shown.selected], [" ◆", " ●"], "")
@@ -60,7 +61,7 @@ def _selection(results: Results) -> Figure:
     return Figure("selection", "Gene selection", caption, table, chart)
 
 
-def _distributions(results: Results) -> Figure:
+def _distributions(results: AnalysisResults) -> Figure:
     cohorts = results.table("pca").set_index("sample").cohort
     table = results.table("core_values").melt("gene", var_name="sample")
     table["cohort"] = table["sample"].map(cohorts)
@@ -101,7 +102,7 @@ def _distributions(results: Results) -> Figure:
     return Figure("thresholds", "Distributions and thresholds", caption, table, chart)
 
 
-def data_section(results: Results) -> Section:
+def data_section(results: AnalysisResults) -> Section:
     samples = results.table("samples").drop(
         columns=["position", *["time"] * (not results.settings.time)]
     )

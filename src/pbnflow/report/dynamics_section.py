@@ -4,13 +4,14 @@ import altair as alt
 
 from pbnflow.report import style
 from pbnflow.report.figure import Figure
-from pbnflow.report.page import Section, Table
-from pbnflow.report.results import Results
+from pbnflow.report.parts import Section
+from pbnflow.report.results import AnalysisResults
+from pbnflow.report.table import Table
 
 _ATTRACTORS_SHOWN = 8
 
 
-def _landscape(results: Results) -> Figure:
+def _landscape(results: AnalysisResults) -> Figure:
     table = results.table("attractors")
     listed = table[table.states != "other"].groupby("cohort").head(_ATTRACTORS_SHOWN)
     ranks = listed.groupby("cohort").cumcount() + 1
@@ -40,7 +41,7 @@ def _landscape(results: Results) -> Figure:
     return Figure("attractors", "Attractor landscape", caption, table, chart)
 
 
-def _knock_outs(results: Results) -> Figure:
+def _knock_outs(results: AnalysisResults) -> Figure:
     table = results.table("long_run")
     shown = table[table.phenotype == "target"]
     source = shown[shown.cohort == results.cohorts[0]].set_index("knock_out").share
@@ -62,7 +63,7 @@ def _knock_outs(results: Results) -> Figure:
     return Figure("knock_outs", "Permanent knock-outs", caption, table, chart)
 
 
-def dynamics_section(results: Results) -> Section:
+def dynamics_section(results: AnalysisResults) -> Section:
     attractors = results.table("attractors").drop(columns="method")
     traps = results.table("traps").rename(columns={"length": "states"}).drop(columns="of")
     listing = (

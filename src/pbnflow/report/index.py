@@ -3,32 +3,27 @@
 from collections.abc import Sequence
 from pathlib import Path
 
-from pbnflow.files import read_json
-from pbnflow.report.page import Section, Table, write_page
-from pbnflow.tables import read_table
+from pbnflow.files import read_json, write_json
+from pbnflow.report.page import Page, write_page
+from pbnflow.report.parts import Headline, Links, PageLink, Part, Section
+
+
+def write_entry(path: Path, page: Page) -> None:
+    """Keep what the index will say of a page: that page's own subject and headline."""
+    headline = next(part.text for part in page.opening if isinstance(part, Headline))
+    write_json(path, {"subject": page.subject, "headline": headline})
+
+
+def _link(entry: Path) -> PageLink:
+    name, words = entry.parent.name, read_json(entry)
+    return PageLink(f"{name}/report.html", name, words["subject"], words["headline"])
 
 
 def write_index(
-    path: str, reports: Sequence[str], reachability: Sequence[str], reproduction: Sequence[str]
+    path: Path,
+    entries: Sequence[Path],
+    introduction: Sequence[Part] = (),
+    sections: Sequence[Section] = (),
 ) -> None:
-    """The last two hold one table's path, or none."""
-    links = [
-        (f"{folder.name}/report.html", folder.name, read_json(folder / "summary.json")["headline"])
-        for folder in (Path(report).parent for report in reports)
-    ]
-    for summary in map(read_table, reachability):
-        line = f"{summary.experiment.nunique()} Q-learning experiment(s) beside the exact optimum."
-        links.append(("reachability/report.html", "reachability", line))
-    sections = []
-    for claims in map(read_table, reproduction):
-        tally = ", ".join(
-            f"{count} {verdict}" for verdict, count in claims.verdict.value_counts().items()
-        )
-        links.append(("reproduction.tsv", "reproduction.tsv", f"The papers' claims: {tally}."))
-        caption = "A claim is reproduced if our value lies within the tolerance of the paper's."
-        tables = [
-            Table(str(source), caption, rows.drop(columns="analysis").dropna(axis=1, how="all"))
-            for source, rows in claims.groupby("analysis", sort=False)
-        ]
-        sections.append(Section("The papers' claims", tables))
-    write_page(Path(path), "index.html", sections, title="Results", links=links)
+    links = Links([_link(entry) for entry in entries])
+    write_page(path, Page("Results", sections, [*introduction, links], home=None))

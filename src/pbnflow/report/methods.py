@@ -9,8 +9,9 @@ import pandas as pd
 
 from pbnflow.config.workflow import Analysis
 from pbnflow.errors import listing
-from pbnflow.report.page import Section, Table
-from pbnflow.report.results import Results
+from pbnflow.report.parts import Section
+from pbnflow.report.results import AnalysisResults
+from pbnflow.report.table import Table
 
 _PACKAGES = (
     "pbnflow snakemake numpy pandas numba scikit-learn pydeseq2 stable-baselines3 torch shap"
@@ -67,7 +68,7 @@ def _inference(settings: Analysis, genes: pd.DataFrame) -> list[str]:
     ]
 
 
-def methods_section(results: Results, seed: int, sources: Sequence[str]) -> Section:
+def methods_section(results: AnalysisResults, seed: int, sources: Sequence[str]) -> Section:
     settings, size = results.settings, results.json("problem")["size"]
     optimal = results.table("policies").set_index("policy").loc["optimal"]
     release, durations = settings.priming.follow_up_steps, listing(settings.priming.durations)

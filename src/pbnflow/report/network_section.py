@@ -5,28 +5,60 @@ import pandas as pd
 
 from pbnflow.report import style
 from pbnflow.report.figure import Figure
-from pbnflow.report.network_figure import network_chart
-from pbnflow.report.page import Section, Table
-from pbnflow.report.results import Results
+from pbnflow.report.network_figure import (
+    difference_figure,
+    drawn_edges,
+    edge_differences,
+    network_figure,
+    network_layout,
+)
+from pbnflow.report.parts import Fold, Part, Section
+from pbnflow.report.results import AnalysisResults
+from pbnflow.report.table import Table
+
+_SYMBOLS = "& is “and”, | is “or”, and ! is “not”"
 
 
-def _drawing(results: Results, cohort: str) -> Figure:
-    label, edges, genes = results.labels[cohort], results.table("edges"), results.table("influence")
-    edges = edges[(edges.cohort == label) & (edges.influence > 0)]
-    caption = (
-        "Thicker edges have more influence. A ring is self-regulation, and black nodes are "
-        "in the target."
-    )
+def _edges(results: AnalysisResults) -> pd.DataFrame:
+    edges = results.table("edges")
     if results.from_data:
-        edges = edges.merge(results.table("edge_frequencies"), how="left")
-        caption += " An edge fades with the share of resamples that lack it."
-    edges = edges.assign(confidence=edges.frequency.fillna(0) if results.from_data else 1.0)
+        frequencies = results.table("edge_frequencies").rename(columns={"frequency": "probability"})
+        edges = edges.merge(frequencies, how="left").fillna({"probability": 0.0})
+    return edges
+
+
+def _rule_sentences(logic: pd.DataFrame) -> dict[str, str]:
+    return {
+        row.gene: f"The rule of {row.gene} is: {row.rule} (obeyed {row.certainty:.0%} of the time)"
+        for row in logic.itertuples()
+    }
+
+
+def _drawings(results: AnalysisResults, edges: pd.DataFrame) -> list[Part]:
+    """Every cohort's genes stand in the same places."""
+    nodes, logic = results.table("influence"), results.table("logic")
     target = list(results.json("target")["pattern"])
-    chart = network_chart(list(genes.gene[genes.cohort == label]), edges.round(3), target)
-    return Figure(f"network_{cohort}", f"Network: {label}", caption, edges, chart, fluid=False)
+    layout = network_layout(list(nodes.gene.unique()), drawn_edges(edges), target)
+    own_edges = [edges[edges.cohort == label] for label in results.cohorts]
+    figures = [
+        network_figure(
+            own,
+            list(nodes.gene[nodes.cohort == label]),
+            target,
+            _rule_sentences(logic[logic.cohort == label]),
+            about=label,
+            name=f"network_{cohort}",
+            layout=layout,
+        )
+        for (cohort, label), own in zip(results.labels.items(), own_edges, strict=True)
+    ]
+    if len(figures) == 1:
+        return [*figures]
+    differences = difference_figure(edge_differences(*own_edges), results.cohorts, layout, target)
+    return [figures[0], Fold(f"The network of “{results.cohorts[1]}”", figures[1:]), differences]
 
 
-def _logic(results: Results) -> Table:
+def _logic(results: AnalysisResults) -> Table:
     table = results.table("logic")
     caption = (
         "The condition under which each gene is more likely on than off at the next step (& and, "
@@ -43,7 +75,7 @@ def _logic(results: Results) -> Table:
     return Table("Rules side by side", caption, table, formats)
 
 
-def _influence(results: Results) -> Figure:
+def _influence(results: AnalysisResults) -> Figure:
     table = results.table("influence_shift")
     shown = table.nlargest(style.MOST_ROWS, "source")
     long = shown.melt("gene", list(results.labels), "cohort", "influence")
@@ -64,13 +96,13 @@ def _influence(results: Results) -> Figure:
     return Figure("influence", "Influence" + " shift" * ("shift" in table), caption, table, chart)
 
 
-def network_section(results: Results) -> Section:
+def network_section(results: AnalysisResults) -> Section:
     functions: pd.DataFrame = results.table("rules")
     caption = "Each gene draws one of its functions at every step."
     return Section(
         "Networks",
         [
-            *(_drawing(results, cohort) for cohort in results.labels),
+            *_drawings(results, _edges(results)),
             _logic(results),
             Table("Every function", caption, functions, folded=True),
             _influence(results),

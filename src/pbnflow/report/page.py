@@ -1,75 +1,73 @@
-"""A self-contained page of sections, each with text, tables and figures."""
+"""A page that needs nothing beside it: every figure and table can be taken out of it."""
 
+import base64
+import re
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 from pathlib import Path
-from typing import Any
 
-import jinja2
 import pandas as pd
-import vl_convert
 
-from pbnflow.files import write_text
+from pbnflow.files import write_bytes, write_text
 from pbnflow.report.figure import Figure
+from pbnflow.report.figure_folder import replace_figures
+from pbnflow.report.glossary import Glossary
+from pbnflow.report.parts import Part, Section, figures_in
+from pbnflow.report.templating import templates
+from pbnflow.tables import write_table
 
-_MOST_ROWS, _LONGEST_CELL = 400, 400
-_EXPORTS = "window.vegaEmbed = vegaEmbed;"
-
-
-@dataclass(frozen=True)
-class Table:
-    title: str
-    caption: str
-    rows: pd.DataFrame
-    formats: Mapping[str, str] = field(default_factory=dict)
-    folded: bool = False  # shown on request
-
-    def __bool__(self) -> bool:
-        """A page leaves out a table that has no rows."""
-        return len(self.rows) > 0
-
-    @property
-    def cells(self) -> list[list[tuple[str, float | None]]]:
-        """Each cell's text, and the number to sort it by."""
-
-        def cell(column: str, value: Any) -> tuple[str, float | None]:
-            if pd.isna(value):
-                return "", None
-            if isinstance(value, bool):
-                return ("no", "yes")[value], None
-            if isinstance(value, int | float):
-                plain = ",.0f" if value == int(value) else ".3g"
-                return format(value, self.formats.get(column, plain)), value
-            return value[:_LONGEST_CELL] + "…" * (len(value) > _LONGEST_CELL), None
-
-        records = self.rows.head(_MOST_ROWS).to_dict("records")
-        return [[cell(*item) for item in record.items()] for record in records]
-
-
-@dataclass(frozen=True)
-class Section:
-    title: str
-    parts: Sequence[str | Table | Figure | None]  # None stands for a part that does not apply
-
-
-_templates = jinja2.Environment(
-    loader=jinja2.PackageLoader("pbnflow.report"),
-    autoescape=True,
-    undefined=jinja2.StrictUndefined,
-    trim_blocks=True,
-    lstrip_blocks=True,
-)
-_templates.tests |= {
-    "table": lambda p: isinstance(p, Table),
-    "figure": lambda p: isinstance(p, Figure),
+_MEDIA_TYPES = {
+    "svg": "image/svg+xml",
+    "pdf": "application/pdf",
+    "tsv": "text/tab-separated-values",
 }
 
 
-def write_page(path: Path, template: str, sections: Sequence[Section], **context: Any) -> None:
-    """Write the page, and its figures' files beside it."""
-    figures = [part for section in sections for part in section.parts if isinstance(part, Figure)]
-    for figure in figures:
-        figure.save(path.parent / "figures")
-    library = vl_convert.javascript_bundle(_EXPORTS) if figures else ""
-    page = _templates.get_template(template)
-    write_text(path, page.render(sections=sections, library=library, **context))
+@dataclass(frozen=True)
+class Page:
+    title: str
+    sections: Sequence[Section]
+    opening: Sequence[Part] = ()
+    subject: str = ""  # what was analysed: under the title, and on each figure that is taken out
+    home: str | None = "../index.html"
+
+
+def _data_address(content: bytes | str, extension: str) -> str:
+    data = content.encode() if isinstance(content, str) else content
+    return f"data:{_MEDIA_TYPES[extension]};base64,{base64.b64encode(data).decode()}"
+
+
+def _slug(text: str) -> str:
+    return "_".join(re.findall(r"\w+", text.lower()))
+
+
+def _write_figures(folder: Path, figures: Sequence[Figure], files: Mapping[str, bytes]) -> None:
+    replace_figures(folder, files)
+    captions = [(figure.name, figure.title, figure.about, figure.caption) for figure in figures]
+    columns = ["figure", "title", "about", "caption"]
+    write_table(folder / "captions.tsv", pd.DataFrame(captions, columns=columns))
+
+
+def write_page(path: Path, page: Page, gallery: Path | None = None) -> None:
+    """Write the page. With a `gallery`, write its figures beside it too, and their SVGs there."""
+    figures = list(figures_in([*page.opening, *page.sections]))
+    origin = ": ".join(filter(None, [page.title, page.subject]))
+    files = {
+        f"{figure.name}.{extension}": content
+        for figure in figures
+        for extension, content in figure.files(origin).items()
+    }
+    if gallery:
+        _write_figures(path.parent / "figures", figures, files)
+        gallery.mkdir(exist_ok=True)
+        for figure in figures:
+            write_bytes(gallery / f"{figure.name}.svg", files[f"{figure.name}.svg"])
+    html = templates.get_template("page.html").render(
+        page=page,
+        files=files,
+        glossary=Glossary(),
+        data_address=_data_address,
+        slug=_slug,
+        kind=lambda part: type(part).__name__,
+    )
+    write_text(path, html)

@@ -3,11 +3,15 @@
 import altair as alt
 import pandas as pd
 
+from pbnflow.control.intervention import Intervention
 from pbnflow.control.priming.sweep import ranked
 from pbnflow.report import style
 from pbnflow.report.figure import Figure
-from pbnflow.report.page import Section, Table
-from pbnflow.report.results import Results
+from pbnflow.report.hold_figure import hold_explorer
+from pbnflow.report.parts import Section
+from pbnflow.report.results import AnalysisResults
+from pbnflow.report.table import Table
+from pbnflow.report.words import Clock
 
 _CURVES, _MOST_STEPS, _VISIBLE = 4, 100, 1e-4
 _RESAMPLED = ["gain", "low", "high", "assured", "ranks_first"]
@@ -40,7 +44,7 @@ def _map(table: pd.DataFrame) -> Figure:
     return Figure("priming_map", "Every gene and duration", caption, table, chart)
 
 
-def _by_duration(results: Results, table: pd.DataFrame) -> Figure:
+def _by_duration(results: AnalysisResults, table: pd.DataFrame) -> Figure:
     named = [f"{gene} off" for gene in results.settings.highlight]
     holds = [h for h in dict.fromkeys([*named, *table.hold]) if h in set(table.hold)][:_CURVES]
     shams = table.drop_duplicates("duration").assign(hold="sham", success=table.sham)
@@ -64,60 +68,19 @@ def _by_duration(results: Results, table: pd.DataFrame) -> Figure:
     return Figure("priming_curves", "The best primings and the sham", caption, shown, chart)
 
 
-def _explorer(results: Results, best: pd.Series) -> Figure:
-    table = results.table("priming_curves")
-    last = int(table.step.max())
-    thinned = _named(table[(table.step % (1 + last // _MOST_STEPS) == 0) | (table.step == last)])
-    thinned.loc[thinned.index < table.duration.nunique() * (last + 1), "hold"] = "sham"
-    # One row a curve keeps the page small.
-    curves = (
-        thinned.round(4)
-        .groupby(["hold", "duration"], sort=False)[["step", "share"]]
-        .agg(list)
-        .reset_index()
-    )
-    choices = {
-        "hold": curves.hold.unique().tolist()[1:],
-        "duration": curves.duration.unique().tolist(),
+def _explorer(results: AnalysisResults, table: pd.DataFrame) -> Figure:
+    rows = results.table("priming_curves")
+    groups = dict(iter(rows.groupby(["gene", "value", "duration"])))
+    curves = {
+        Intervention.of({row.gene: row.value}, row.duration): groups[
+            row.gene, row.value, row.duration
+        ].assign(sham=groups["none", 0, row.duration].share.to_numpy())
+        for row in table.head(200).itertuples()
     }
-    pickers = [
-        alt.param(field, value=value, bind=alt.binding_select(options=choices[field], name=name))
-        for field, value, name in (
-            ("hold", best.hold, "Gene"),
-            ("duration", int(best.duration), "Steps held"),
-        )
-    ]
-    lines = (
-        alt.Chart(curves)
-        .transform_filter(
-            "(datum.hold == hold || datum.hold == 'sham') && datum.duration == duration"
-        )
-        .transform_flatten(["step", "share"])
-        .transform_calculate(course="datum.hold == 'sham' ? 'sham' : 'primed'")
-        .mark_line(point=last <= 30)
-        .encode(
-            alt.X(
-                "step:Q", title="Step", axis=alt.Axis(tickMinStep=1), scale=alt.Scale(nice=False)
-            ),
-            alt.Y("share:Q", **style.percent("Share in the target")),
-            style.colour("course", ["primed", "sham"], colours=[style.BLUE, style.GREY]),
-        )
-    )
-    held = (
-        alt.Chart(pd.DataFrame({"begin": [0]}))
-        .transform_calculate(end="duration")
-        .mark_rect(color="#f0f0f0", tooltip=None)
-        .encode(x="begin:Q", x2="end:Q")
-    )
-    chart = alt.layer(held, lines, width=style.WIDTH, height=style.HEIGHT).add_params(*pickers)
-    caption = (
-        f"Pick any gene and duration; it opens on {best.hold} for {best.duration}. The gene is "
-        "held in the shaded steps. An effect lasts only if the lines are still apart at the right."
-    )
-    return Figure("priming_over_time", "Does it last?", caption, table, chart)
+    return hold_explorer(curves, Clock(), results.cohorts[0])
 
 
-def priming_section(results: Results) -> Section:
+def priming_section(results: AnalysisResults) -> Section:
     everything = results.table("priming").dropna(axis=1, how="all")
     if everything.empty:
         return Section("Priming", ["No priming is shorter than the horizon, so none was tried."])
@@ -144,7 +107,7 @@ def priming_section(results: Results) -> Section:
                 if table.gain.abs().max() >= _VISIBLE
                 else ["No priming moves the chance of a hit by as much as 0.01 points."]
             ),
-            _explorer(results, table.iloc[0]),
+            _explorer(results, table),
             evidence,
             Table("Every priming and follow-up", legend, by_gain, formats, folded=True),
             Table("Pairs of genes", paired, pairs, formats, folded=True),

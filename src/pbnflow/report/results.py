@@ -10,7 +10,7 @@ from pbnflow.files import read_json
 from pbnflow.tables import read_table
 
 
-class Results:
+class AnalysisResults:
     def __init__(self, folder: Path, settings: Analysis) -> None:
         self.folder, self.settings = folder, settings
         self.from_data = settings.model is None

@@ -7,8 +7,8 @@ import pandas as pd
 
 from pbnflow.report import style
 from pbnflow.report.figure import Figure
-from pbnflow.report.page import Section
-from pbnflow.report.results import Results
+from pbnflow.report.parts import Section
+from pbnflow.report.results import AnalysisResults
 
 _GENES = 16
 
@@ -73,7 +73,7 @@ def _trajectory(table: pd.DataFrame) -> Figure:
     return Figure("shap_trajectory", "Over whole episodes", caption, table, chart)
 
 
-def shap_section(results: Results) -> Section:
+def shap_section(results: AnalysisResults) -> Section:
     actions, residual, trajectory = (
         results.table(f"shap_{v}") for v in ("actions", "residual", "trajectory")
     )
