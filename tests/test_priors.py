@@ -1,72 +1,208 @@
+"""Priors in the layouts that databases and inference tools write."""
+
+import pandas as pd
 import pytest
 
 from pbnflow.data.gene_ids import Annotation
 from pbnflow.data.kgml import read_kgml
 from pbnflow.data.priors import load_prior
 from pbnflow.errors import InputError
+from tests.reading import CASES, said
 
-MEASURED = ["Akt", "RAF1", "NA"]
-SIGNED = [["Akt", "RAF1", -1], ["RAF1", "NA", 1]]
+pytest_plugins = ["tests.reading"]
+
+FILES = CASES / "files"
+GENES = ["AXL", "JUN", "MDM2", "MYC", "NA", "RELA", "ROR2", "STAT1", "TAGLN", "TF", "TP53", "WNT5A"]
+ARROWS = {(1, True): "->", (-1, True): "-|", (0, True): "-?", (0, False): "--"}
+
+
+def drawn(prior):
+    edges = prior.edges.itertuples()
+    return " ".join(f"{e.regulator}{ARROWS[e.sign, e.directed]}{e.gene}" for e in edges)
+
+
+@pytest.fixture
+def read(tmp_path, annotation):
+    def prior(text, measured=GENES, name="prior.txt", **options):
+        (tmp_path / name).write_text(text)
+        return load_prior([tmp_path / name], measured, annotation, **options)
+
+    return prior
+
+
+SIGNED = "JUN->AXL RELA-|TAGLN"
+UNSIGNED = "JUN-?AXL RELA-?TAGLN"
+
+
+@pytest.mark.parametrize(
+    ("name", "edges"),
+    [
+        ("prior_trrust.tsv", "JUN->AXL MYC-?WNT5A RELA-|TAGLN"),
+        ("prior_trrust_2.tsv", "JUN->AXL JUN-?WNT5A TP53-|ROR2"),
+        ("prior_genie3.tsv", UNSIGNED),
+        ("prior_genie3.csv", "AXL-?JUN JUN-?ROR2"),
+        ("prior_weighted_pairs.tsv", UNSIGNED),
+        ("prior_other_header.csv", "JUN--AXL RELA--TAGLN"),
+        ("prior_row_names.tsv", SIGNED),
+        ("prior_source_column.csv", SIGNED),
+        ("prior_sign_then_weight.csv", "JUN-|AXL RELA-|TAGLN"),
+        ("prior_weights.csv", "JUN->AXL MYC->WNT5A RELA-|TAGLN"),
+        ("prior_weights_2.csv", "AXL->JUN JUN-|ROR2 ROR2->TP53"),
+        ("prior_no_header_weights.csv", "AXL->JUN JUN-|ROR2 ROR2->TP53"),
+        ("prior_omnipath.tsv", SIGNED),
+        ("prior_signor.tsv", SIGNED),
+        ("prior_late_wide.sif", "JUN-?AXL MYC-?RELA MYC-?TAGLN"),
+        ("prior_long.sif", "AXL--JUN JUN--ROR2 JUN--TP53 JUN--WNT5A"),
+    ],
+)
+def test_the_cases(name, edges, annotation):
+    prior = load_prior([FILES / name], GENES, annotation)
+    assert drawn(prior) == edges
+    assert ("not in the counts" in said(prior)) == (name == "prior_omnipath.tsv")
 
 
 @pytest.mark.parametrize(
     ("text", "edges"),
     [
-        ("akt\t-1\traf1\nraf1\t1\tNA\n", SIGNED),
-        ("AKT inhibits RAF1\nRAF1 activates NA missing\n", SIGNED),
-        ('My prior\n"Target";"Source";"Weight"\nRAF1;Akt;-1\nNA;RAF1;1\n', SIGNED),
-        ("Akt,RAF1,-1\nRAF1,NA,1\n", SIGNED),
-        ("from,to,sign\nAkt,RAF1,\u22120.5\nRAF1,NA,1.00E+00\n", SIGNED),
-        ("Akt,RAF1\nRAF1,NA\n", [["Akt", "RAF1", 0], ["RAF1", "NA", 0]]),
-        ("gene\nAkt\n\nRAF1\r\nNA", []),
+        ("jun\t1\taxl\nrela\t-1\tTAGLN\n", SIGNED),
+        ("JUN activates AXL\nRELA inactivates TAGLN missing\n", SIGNED),
+        ("JUN regulates AXL\nRELA regulates TAGLN\nMYC\n", UNSIGNED),
+        ("JUN -> AXL 0.9\nRELA -| TAGLN 0.2\n", SIGNED),
+        ('My prior\n"Target";"Source";"Weight"\nAXL;JUN;0,5\nTAGLN;RELA;-1\n', SIGNED),
+        ("JUN,AXL,+\nRELA,TAGLN,-\n", SIGNED),
+        ("from,to,sign\nJUN,AXL,1.00E+00\nRELA,TAGLN,\u22120.5\n", SIGNED),
+        ("JUN,AXL\nRELA,TAGLN\n", UNSIGNED),
+        (",TF,target,importance\n0,JUN,AXL,1\n1,RELA,TAGLN,12.5\n", UNSIGNED),
+        ("tf,confidence,target,mor\nJUN,A,AXL,1\nRELA,B,TAGLN,-1\n", SIGNED),
+        ("gene,regulator,pvalue\nAXL,JUN,1\nTAGLN,RELA,1\n", UNSIGNED),
+        ("who,whom,how\nJUN,AXL,Activation\nRELA,TAGLN,Repression\n", SIGNED),
+        ("a,b,p\nJUN,AXL,0.1\nRELA,TAGLN,0.2\n", UNSIGNED),
+        ("#node1\tnode2\tcombined_score\nJUN\tAXL\t0.9\nAXL\tJUN\t0.9\n", "AXL--JUN"),
+        ("gene1,gene2,correlation\nJUN,AXL,0.9\nRELA,TAGLN,-0.9\n", "JUN--AXL RELA--TAGLN"),
+        ("source,target,is_directed\nJUN,AXL,False\nAXL,MYC,True\n", "AXL-?MYC JUN--AXL"),
+        ("JUN pp AXL\nAXL activates JUN\n", "AXL->JUN"),
+        (
+            "JUN,AXL,Activation\nJUN,AXL,Repression\nNA,TF,Unknown\nNA,TF,Activation\n",
+            "JUN-?AXL NA->TF",
+        ),
+        ("3725\t1\t558\n7157\t-1\t558\n", "JUN->AXL TP53-|AXL"),
+        ("source,target,weight\n3725,558,1\n7157,558,-2\n", "JUN->AXL TP53-|AXL"),
+        ("ENSG00000177606.3,AXL\n", "JUN-?AXL"),
     ],
 )
-def test_edge_tables_and_lists(tmp_path, text, edges):
-    (tmp_path / "prior.txt").write_text(text)
-    prior = load_prior([tmp_path / "prior.txt"], MEASURED, Annotation(tmp_path))
-    assert prior.genes == sorted(MEASURED)
-    assert prior.edges.to_numpy().tolist() == edges
-    assert ("missing" in text) == bool(prior.notes)
-
-
-def test_a_prior_in_other_names_is_refused(tmp_path):
-    (tmp_path / "prior.txt").write_text("P31749\nP04049\n")
-    with pytest.raises(InputError, match="same kind of name"):
-        load_prior([tmp_path / "prior.txt"], MEASURED, Annotation(tmp_path))
+def test_layouts_of_edges(read, text, edges):
+    assert drawn(read(text)) == edges
 
 
 @pytest.mark.parametrize(
-    ("name", "edge"),
+    "text",
     [
-        ("LiverPKNDREAM.sif", ["AKT", "PAK", -1]),
-        ("collectri.csv", ["MYC", "TERT", 1]),
-        ("omnipath_carnival.tsv", ["CALM3", "TRPC1", -1]),
+        "gene\nAXL\n\nJUN\r\nTP53",
+        "# chosen in May\naxl\njun\ntp53\n",
+        "AXL, JUN, TP53",
+        "558\n3725\n7157\n",
+        "AXL\ta kinase\nJUN\ta factor\nTP53\tthe guardian\n",
+        ",logFC,padj\nAXL,-2,0.1\nJUN,1,0.1\nTP53,1,1\n",
+        "ensembl,symbol\nENSG00000167601,AXL\nENSG00000177606,JUN\nENSG00000141510,TP53\n",
+        "human,mouse\nAXL,Axl\nJUN,Jun\nTP53,Trp53\n",
     ],
 )
-def test_real_priors(shared, tmp_path, name, edge):
-    assert (
-        edge
-        in load_prior([shared / "priors" / name], edge[:2], Annotation(tmp_path))
-        .edges.to_numpy()
-        .tolist()
-    )
+def test_lists_give_genes_and_no_edges(read, text):
+    prior = read(text)
+    assert (prior.genes, drawn(prior)) == (("AXL", "JUN", "TP53"), "")
+
+
+def test_gene_sets_give_genes_and_no_edges(annotation):
+    def genes(name, *sets):
+        prior = load_prior([FILES / name], GENES, annotation, sets)
+        assert drawn(prior) == ""
+        assert "counts: HALLMARK" not in said(prior)
+        return " ".join(prior.genes)
+
+    assert genes("prior_one_line.txt") == "AXL JUN ROR2 TP53"
+    assert genes("prior_set_named_for_gene.gmt") == "AXL MYC RELA TAGLN"
+    assert genes("enrichr.gmt") == "MDM2 STAT1"
+    assert genes("sets.gmt") == "JUN MDM2 STAT1 TP53"
+    assert genes("sets.gmt", "hallmark_p53_pathway") == "JUN MDM2 TP53"
+    with pytest.raises(InputError, match="Did you mean 'HALLMARK_P53_PATHWAY'"):
+        genes("sets.gmt", "HALLMARK_P53")
+
+
+@pytest.mark.parametrize(
+    ("text", "message"),
+    [
+        ("P31749\nP04049\n", "same kind of name"),
+        ("AXL,JUN,MYC\nRELA,TP53,ROR2\n", "unclear what regulates what"),
+        ("# nothing yet\n", "names no genes"),
+    ],
+)
+def test_refusals(read, text, message):
+    with pytest.raises(InputError, match=message):
+        read(text)
+
+
+def test_a_frame_reads_as_its_file_does(annotation):
+    frame = pd.read_csv(FILES / "prior_source_column.csv")
+    assert drawn(load_prior([frame], GENES, annotation)) == SIGNED
+    edges = load_prior([FILES / "prior_long.sif"], GENES, annotation).edges
+    assert load_prior([edges], GENES, annotation).edges.equals(edges)
+
+
+def test_a_prior_of_another_species_is_said_to_be(read):
+    prior = read("JUN,AXL\nTP53,AXL\n", ["Axl", "Jun", "Trp53"])
+    assert drawn(prior) == "Jun-?Axl"
+    assert "ignoring letter case, as AXL to Axl" in said(prior)
+
+
+@pytest.mark.parametrize(
+    ("name", "measured", "edges"),
+    [
+        ("kgml_compound.xml", "AKT1 PIK3CA PTEN", "PIK3CA->AKT1 PTEN-|AKT1"),
+        ("kgml_mouse.xml", "Akt1 Akt2 Gsk3b", "Akt1-|Gsk3b Akt2-|Gsk3b"),
+        ("kgml_mouse.xml", "11651 11652 56637", "11651-|56637 11652-|56637"),
+    ],
+)
+def test_kegg_compounds_and_mouse_genes(name, measured, edges, annotation):
+    assert drawn(load_prior([FILES / name], measured.split(), annotation)) == edges
 
 
 KGML = """<pathway org="hsa">
 <entry id="1" name="hsa:207 hsa:208" type="gene"/><entry id="2" name="hsa:558" type="gene"/>
 <entry id="3" name="hsa:3725" type="gene"/><entry id="4" name="cpd:C1" type="compound"/>
 <entry id="5" name="undefined" type="group"><component id="2"/><component id="3"/></entry>
+<entry id="6" name="cpd:C2" type="compound"/>
 <relation entry1="1" entry2="5" type="PPrel"><subtype name="inhibition"/></relation>
-<relation entry1="4" entry2="2" type="PCrel"><subtype name="activation"/></relation>
+<relation entry1="3" entry2="4" type="PCrel"><subtype name="inhibition"/></relation>
+<relation entry1="4" entry2="6" type="PCrel"><subtype name="activation"/></relation>
+<relation entry1="6" entry2="4" type="PCrel"><subtype name="activation"/></relation>
+<relation entry1="6" entry2="2" type="PCrel"><subtype name="inhibition"/></relation>
 </pathway>"""
 
 
-def test_kgml_groups_and_multi_gene_entries(mirror, tmp_path):
-    annotation = Annotation(tmp_path)
-    (tmp_path / "small.xml").write_text(KGML)
-    _, edges = read_kgml(tmp_path / "small.xml", annotation)
-    assert set(edges) == {(a, b, -1) for a in ("AKT1", "AKT2") for b in ("AXL", "JUN")}
-    paths = [mirror / "hsa05235.xml", mirror / "hsa05218.xml"]
-    first, second = (read_kgml(path, annotation)[0] for path in paths)
-    assert len(first) == 90
-    assert set(load_prior(paths, first | second, annotation).genes) == first | second
+def test_kegg_groups_and_chains_of_compounds(read):
+    prior = read(KGML, ["AKT1", "AKT2", "AXL", "JUN"], "small.xml")
+    assert drawn(prior) == "AKT1-|AXL AKT1-|JUN AKT2-|AXL AKT2-|JUN JUN->AXL"
+
+
+@pytest.mark.parametrize(
+    ("name", "edge"),
+    [
+        ("LiverPKNDREAM.sif", "AKT-|PAK"),
+        ("collectri.csv", "MYC->TERT"),
+        ("omnipath_carnival.tsv", "CALM3-|TRPC1"),
+        ("trrust.tsv", "AATF-|BAX"),
+    ],
+)
+def test_published_priors(shared, annotation, name, edge):
+    measured = edge.replace("->", "-|").split("-|")
+    assert edge in drawn(load_prior([shared / "priors" / name], measured, annotation)).split()
+
+
+@pytest.mark.parametrize(
+    ("name", "size", "edge"), [("hsa05235", 90, "PIK3CA->AKT1"), ("mmu04151", 355, "Pten-|Akt2")]
+)
+def test_published_pathways(mirror, tmp_path, name, size, edge):
+    path, annotation = mirror / f"{name}.xml", Annotation(tmp_path)
+    genes = read_kgml(path, annotation).genes
+    assert len(genes) == size
+    assert edge in drawn(load_prior([path], genes, annotation)).split()

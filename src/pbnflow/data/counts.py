@@ -8,8 +8,8 @@ import numpy as np
 import pandas as pd
 
 from pbnflow.config.data import Design
+from pbnflow.data.gene_column import _translate
 from pbnflow.data.gene_ids import Annotation
-from pbnflow.data.genes import _translate
 from pbnflow.data.sheets_released import Grid, folded
 from pbnflow.errors import InputError, listing
 from pbnflow.files import StrPath

@@ -117,6 +117,7 @@ def _check_subjects(dataset: Dataset) -> None:
 def sample_table(dataset: Dataset) -> pd.DataFrame:
     """Every sample of either file, with the reason why any is left out."""
     used = dataset.samples.join(dataset.covariates.add_prefix("covariate: ")).assign(left_out="")
+    used = used.astype({"position": "Int64"})
     table = used.reindex(used.index.union(dataset.left_out.index))
     table.loc[dataset.left_out.index, "left_out"] = dataset.left_out
     first = ["cohort", "subject", "time", "left_out"]

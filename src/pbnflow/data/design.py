@@ -13,6 +13,7 @@ from pbnflow.data.sheets import MISSING, Sheet, as_numbers, folded
 from pbnflow.errors import InputError, listing
 
 _NO_SUBJECT = ("unknown", "none", "missing", "-", "?", ".")
+_REPLICATES_SHARE = ["cohort", "subject", "time", "treatment", "held"]
 _HOLD = r"\s*([^=,;&]+?)\s*=\s*([01])(?:\.0)?\s*(?:[,;&]|$|(?<=\s))"
 _NUMBER_IN_WORDS = r"^(?P<before>\D*?)(?P<number>(?:^-)?\d+(?:[.,]\d+)?)(?P<after>\D*)$"
 # Python calls True what R calls TRUE, a spreadsheet Yes and YAML On.
@@ -48,31 +49,32 @@ def spelt_alike(cells: pd.Series) -> pd.Series:
     return cells.map(lambda cell: first[folded(cell)])
 
 
-def having(cells: pd.Series, value: str) -> pd.Series:
-    """Which cells hold a value that the settings give. 0 is 0.0, unless both occur as labels."""
-    same = cells.map(folded).isin(_BOOLEANS.get(value, [folded(value)]))
-    return same if same.any() else as_numbers(cells) == as_numbers(pd.Series([value]))[0]
-
-
-def ranks(sheet: Sheet, column: str, values: Sequence[str], setting: str) -> pd.Series:
-    """Which of the values each row has in a column, or NaN."""
+def having(sheet: Sheet, column: str, values: Sequence[str], setting: str) -> pd.Series:
+    """Which rows hold one of the values that a setting gives. 0 finds 0.0 too."""
     cells = sheet.column(column, setting)
-    found = pd.Series(float("nan"), cells.index)
-    for rank, value in enumerate(values):
-        rows = having(cells, value)
+    labels, numbers = cells.map(folded), as_numbers(cells)
+    found = pd.Series(False, cells.index)
+    for value, number in zip(values, as_numbers(pd.Series(values, dtype=object)), strict=True):
+        rows = labels.isin(_BOOLEANS.get(value, [folded(value)])) | (numbers == number)
         if not rows.any():
             known = (f"{cell or '(empty)'} ({n})" for cell, n in cells.value_counts().items())
             raise InputError(
                 f"{setting}: no sample in {sheet.origin} has {value!r} under {column!r}. "
                 f"The values there are: {listing(known, 30)}."
             )
-        if found[rows].notna().any():
-            raise InputError(f"{setting}: {value!r} is given twice. Give each value once.")
-        found[rows] = rank
-    # Another spelling of a number that was asked for, as 0.0 beside 0.
-    numbers = as_numbers(cells)
-    respelt = found.groupby(numbers).transform("first")
-    return found.fillna(respelt) if setting == "time" else found
+        found |= rows
+    return found
+
+
+def _ranks(sheet: Sheet, column: str, groups: Sequence[Sequence[str]], setting: str) -> pd.Series:
+    """Which group of values each row has in a column, or NaN."""
+    ranks = pd.Series(float("nan"), sheet.cells.index)
+    for rank, values in enumerate(groups):
+        rows = having(sheet, column, values, setting)
+        if len(shared := sheet.column(column, setting)[rows & ranks.notna()]):
+            raise InputError(f"{setting}: {shared.iloc[0]!r} is given twice. Give it one place.")
+        ranks[rows] = rank
+    return ranks
 
 
 def select(sheet: Sheet, names: pd.Series, design: Design) -> Selection:
@@ -84,10 +86,10 @@ def select(sheet: Sheet, names: pd.Series, design: Design) -> Selection:
         reasons[rows & (reasons == "")] = f"{column} is " + cells
 
     for column, values in design.keep.items():
-        leave_out(ranks(sheet, column, values, "keep").isna(), column, "keep")
+        leave_out(~having(sheet, column, values, "keep"), column, "keep")
     if cohorts := design.cohorts:
-        rank = ranks(sheet, cohorts.column, cohorts.source + cohorts.reference, "cohorts")
-        samples.loc[rank >= len(cohorts.source), "cohort"] = "reference"
+        rank = _ranks(sheet, cohorts.column, [cohorts.source, cohorts.reference], "cohorts")
+        samples.loc[rank == 1, "cohort"] = "reference"
         leave_out(rank.isna(), cohorts.column, "cohorts")
     if design.subject:
         subjects = sheet.column(design.subject, "subject")
@@ -112,23 +114,26 @@ def select(sheet: Sheet, names: pd.Series, design: Design) -> Selection:
 def _times(sheet: Sheet, time: Time, wanted: pd.Series) -> pd.Series:
     """Ranks in the order, or else the numbers, which may all carry one label, as Day8 does."""
     if time.order:
-        return ranks(sheet, time.column, time.order, "time")
+        return _ranks(sheet, time.column, [[visit] for visit in time.order], "time")
     cells = sheet.column(time.column, "time")
     cells = cells[wanted & ~cells.isin(MISSING)]
-    if (numbers := as_numbers(cells)).notna().all():
-        return numbers.reindex(wanted.index)
+    if as_numbers(cells).isna().any():
+        cells = _without_label(sheet, cells)
+    times = Sheet(cells.to_frame(time.column), sheet.origin).numbers(time.column, "time")
+    return times.reindex(wanted.index)
+
+
+def _without_label(sheet: Sheet, cells: pd.Series) -> pd.Series:
     parts = cells.str.extract(_NUMBER_IN_WORDS)
     numbers = as_numbers(parts.number)
-    labels = (parts.before + parts.after).map(folded)
-    labels = labels[numbers != 0]  # nought needs no unit
-    odd = numbers.isna() | (labels != labels.mode().get(0)).reindex(cells.index, fill_value=False)
-    if odd.any():
-        line = numbers.isna().idxmax() if numbers.isna().any() else odd.idxmax()
+    labels = (parts.before + parts.after)[numbers != 0].map(folded)  # nought needs no unit
+    odd = [*cells.index[numbers.isna()], *labels.index[labels != labels.mode().get(0)]]
+    if odd:
         raise InputError(
-            f"{sheet.place(line)}: {time.column} is {cells[line]!r}. Give all times as numbers in "
-            "one unit, or list the visits as time.order."
+            f"{sheet.place(odd[0])}: {cells.name} is {cells[odd[0]]!r}. Give all times as numbers "
+            "in one unit, or list the visits as time.order."
         )
-    return numbers.reindex(wanted.index)
+    return parts.number
 
 
 def _end_points(sheet: Sheet, samples: pd.DataFrame, time: Time, perturbed: str) -> pd.Series:
@@ -178,8 +183,9 @@ def _hold(cell: str, place: str, spelling: Spelling) -> str:
 def design_notes(samples: pd.DataFrame, design: Design) -> list[str]:
     """What a reader should know about how these samples, indexed by name, are counted."""
     notes = []
-    alike = samples.groupby(["cohort", "subject", "time", "treatment", "held"]).groups.values()
-    if replicates := [" + ".join(names) for names in alike if len(names) > 1]:
+    repeated = samples[samples.duplicated(_REPLICATES_SHARE, keep=False)]
+    alike = repeated.groupby(_REPLICATES_SHARE).groups.values()
+    if replicates := [" + ".join(names) for names in alike]:
         notes.append(
             f"{len(replicates)} set(s) of replicates share a subject and a time, and each set "
             f"counts once: {listing(replicates, 6)}."
@@ -188,6 +194,8 @@ def design_notes(samples: pd.DataFrame, design: Design) -> list[str]:
         notes.append(
             f"{len(end_points)} sample(s) with no time are end points: {listing(end_points)}."
         )
+    if inputs := sorted(set(samples.treatment) - {""}):
+        notes.append(f"Each treatment but none is an input: {listing(inputs)}.")
     if design.time and not design.subject:
         notes.append("With no subject, the samples are replicates that are not followed over time.")
     if design.time and design.subject:

@@ -1,7 +1,7 @@
 """Genes and edges from a table: which column is which is told by its title and by its genes."""
 
 import re
-from collections.abc import Collection, Iterable, Sequence
+from collections.abc import Collection, Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from typing import NamedTuple
 
@@ -9,7 +9,7 @@ import numpy as np
 import pandas as pd
 
 from pbnflow.data.grid import Grid
-from pbnflow.data.sheets import MISSING, Sheet, as_numbers, folded
+from pbnflow.data.sheets import MISSING, Sheet, as_numbers, folded, titled
 from pbnflow.errors import InputError, listing
 
 # Titles, without case or punctuation.
@@ -17,9 +17,10 @@ _NAMED = "(gene|node|protein)?s?(symbol|name|id)?"
 _REGULATOR = rf"(source|from|tf|transcriptionfactor|regulator[sy]?|upstream|parent|entitya){_NAMED}"
 _TARGET = rf"(target|to|tg|regulated|regulatee|downstream|child|entityb){_NAMED}"
 _PARTNER = r".*(gene|node|protein|interactor|name|symbol)[12ab]"
-_GENE = rf"(hgnc)?{_NAMED}"
+_GENE = r"(hgnc|gene|protein)(symbol|name|id)?s?|symbols?"
 _SIGN = r"sign|mor|effect|mode.*|regulation.*|interaction.*|relation.*|type|direction"
-_WEIGHT = r"weight|score|importance|cor(r|relation)?|rho|coef.*|beta"
+_CORRELATION = r"p?cor(r|relation)?|r|rho|pearson|spearman"
+_WEIGHT = rf"weight|score|importance|coef.*|beta|{_CORRELATION}"
 _UNTITLED = r"column\d+"
 # Cells.
 _RAISES = r"^(\+|-+>)$|(?<![a-z])(activat|stimulat|up.?regulat|induc|promot|positive)"
@@ -46,13 +47,8 @@ class Knowledge:
     """How the source was understood, where there was a choice."""
 
 
-def _titled(title: object, *patterns: str) -> bool:
-    plain = re.sub(r"[\W_]", "", folded(title))
-    return bool(plain) and any(re.fullmatch(pattern, plain) for pattern in patterns)
-
-
 def _known_titles(row: Iterable[str]) -> int:
-    return sum(_titled(title, _REGULATOR, _TARGET, _PARTNER, _GENE) for title in row)
+    return sum(titled(title, _REGULATOR, _TARGET, _PARTNER, _GENE) for title in row)
 
 
 def _found(column: pd.Series, measured: Collection[str]) -> int:
@@ -77,17 +73,17 @@ def _signs(column: pd.Series) -> pd.Series:
 def _gives_signs(column: pd.Series) -> bool:
     """Weights do only if some are negative or all are 1: GENIE3's, say, are strengths."""
     signs = _signs(column)
-    if _titled(column.name, _SIGN):
+    if titled(column.name, _SIGN):
         return bool(signs.any())
     if not _holds_numbers(column):
         return bool(signs[column != "-"].astype(bool).mean() >= 0.25)
-    is_weight = _titled(column.name, _WEIGHT, _UNTITLED)
+    is_weight = titled(column.name, _WEIGHT, _UNTITLED)
     return is_weight and bool((signs < 0).any() or (as_numbers(column).dropna() == 1).all())
 
 
 def _flag(columns: Sequence[pd.Series], title: str) -> pd.Series | None:
     """OmniPath's columns of 0 and 1, or of True and False."""
-    flags = (column for column in columns if _titled(column.name, title))
+    flags = (column for column in columns if titled(column.name, title))
     return next((flag.map(folded).isin(["1", "1.0", "true", "yes"]) for flag in flags), None)
 
 
@@ -95,47 +91,53 @@ def _edge_signs(details: Sequence[pd.Series]) -> tuple[pd.Series | int, str]:
     raises, lowers = _flag(details, "(is)?stimulation"), _flag(details, "(is)?inhibition")
     if raises is not None and lowers is not None:
         return raises.astype(int) - lowers.astype(int), "signs from stimulation and inhibition"
-    for column in sorted(details, key=lambda column: not _titled(column.name, _SIGN)):
+    for column in sorted(details, key=lambda column: not titled(column.name, _SIGN)):
         if _gives_signs(column):
             return _signs(column), f"signs from {_called(column)}"
     return 0, "no signs"
 
 
 def _called(column: pd.Series) -> str:
-    return str(column.name) if _titled(column.name, _UNTITLED) else repr(column.name)
+    return str(column.name) if titled(column.name, _UNTITLED) else repr(column.name)
 
 
 def _ends(columns: Sequence[pd.Series], measured: Collection[str]) -> list[int]:
     """The positions of the regulators and the targets; or one position, for a list of genes."""
     by_genes = sorted(range(len(columns)), key=lambda k: -_found(columns[k], measured))
-    regulator = next((k for k in by_genes if _titled(columns[k].name, _REGULATOR)), None)
-    target = next((k for k in by_genes if _titled(columns[k].name, _TARGET)), None)
+    regulator = next((k for k in by_genes if titled(columns[k].name, _REGULATOR)), None)
+    target = next((k for k in by_genes if titled(columns[k].name, _TARGET)), None)
     if regulator is not None and target is not None:
         return [regulator, target]
     with_genes = [k for k in by_genes if _found(columns[k], measured)]
     first, *others = with_genes or [0]
     # A second name for the same genes, or a weight that happens to be an ID, makes no edges.
     same_kind = [k for k in others if _holds_numbers(columns[k]) == _holds_numbers(columns[first])]
-    if not same_kind or any(_titled(columns[k].name, "alias.*|synonym.*") for k in same_kind):
+    if not same_kind or any(titled(columns[k].name, "alias.*|synonym.*") for k in same_kind):
         return [first]
     left, right = sorted([first, same_kind[0]])
     return [right, left] if right == regulator or left == target else [left, right]
 
 
-def knowledge_in(sheet: Sheet, measured: Collection[str]) -> Knowledge:
-    """A table with one edge or one gene a row. `measured` holds the names that are known genes."""
+def _same_genes(left: pd.Series, right: pd.Series, measured: Mapping[str, str]) -> bool:
+    """Whether two columns name the same genes row by row, as symbols and their IDs do."""
+    genes = pd.DataFrame({"left": left.map(measured), "right": right.map(measured)}).dropna()
+    return left is right or (genes.left == genes.right).mean() > 0.5
+
+
+def knowledge_in(sheet: Sheet, measured: Mapping[str, str]) -> Knowledge:
+    """A table with one edge or one gene a row. `measured` gives the counts' name for a gene."""
     columns = [cells for _, cells in sheet.cells.items()]
     ends = _ends(columns, measured)
     regulators, targets = columns[ends[0]], columns[ends[-1]]
-    if (regulators.map(folded) == targets.map(folded)).mean() > 0.5 and not (
-        _titled(regulators.name, _REGULATOR) and len(ends) == 2
-    ):
+    says_edges = titled(regulators.name, _REGULATOR) and len(ends) == 2
+    if _same_genes(regulators, targets, measured) and not says_edges:
         reading = f"a list of genes, in {_called(regulators)}" if len(columns) > 1 else ""
         return Knowledge(set(regulators) - {""}, [], reading)
 
     details = [column for k, column in enumerate(columns) if k not in ends]
     signs, signed = _edge_signs(details)
-    mutual = _titled(regulators.name, _PARTNER) and not np.any(signs)
+    correlated = any(titled(column.name, _CORRELATION) for column in details)
+    mutual = titled(regulators.name, _PARTNER) and (correlated or not np.any(signs))
     directed = _flag(details, "(is)?directed")
     edges = pd.DataFrame({"regulator": regulators, "gene": targets, "sign": signs})
     edges["directed"] = not mutual if directed is None else directed
@@ -146,7 +148,7 @@ def knowledge_in(sheet: Sheet, measured: Collection[str]) -> Knowledge:
     return Knowledge(genes, [Edge(*row) for row in edges.itertuples(index=False)], reading)
 
 
-def read_edges(grid: Grid, measured: Collection[str]) -> Knowledge:
+def read_edges(grid: Grid, measured: Mapping[str, str]) -> Knowledge:
     """A table with or without a header, SIF, or a list of genes."""
     header = grid.header_line(lambda row: 2 * (_known_titles(row) > 1))
     if _is_header(grid, header, measured):

@@ -6,12 +6,13 @@ from dataclasses import dataclass
 import pandas as pd
 
 from pbnflow.config.data import Design
+from pbnflow.data.gene_column import describes_genes, name_genes
 from pbnflow.data.gene_ids import Annotation
-from pbnflow.data.genes import Spelling, describes_genes, name_genes
+from pbnflow.data.genes import Spelling
 from pbnflow.data.grid import Grid, as_text
-from pbnflow.data.matching import is_row_numbers, match, plain_name
-from pbnflow.data.sheets import MISSING, Sheet, as_numbers, folded
-from pbnflow.data.values import check_scale, parse_values
+from pbnflow.data.matching import most_matched, plain_name
+from pbnflow.data.sheets import MISSING, Sheet, as_numbers, folded, is_row_numbers
+from pbnflow.data.values import check_scale, missing, parse_values
 from pbnflow.errors import InputError, listing
 
 _SUMMARY_ROW = (
@@ -36,8 +37,11 @@ class ExpressionTable:
 
     def number_columns(self) -> list[int]:
         """The positions of the columns that could be samples."""
-        columns = enumerate(cells for _, cells in self.cells.items())
-        return [k for k, cells in columns if _holds_numbers(cells) and not describes_genes(cells)]
+        return [
+            position
+            for position, (title, cells) in enumerate(self.cells.items())
+            if _holds_numbers(cells) and not describes_genes(title)
+        ]
 
 
 def _holds_numbers(column: pd.Series) -> bool:
@@ -66,16 +70,17 @@ def table_in(grid: Grid, sheet: Sheet | None) -> ExpressionTable:
 
 
 def upright(table: ExpressionTable, sheet: Sheet | None, genes: Collection[str]) -> ExpressionTable:
-    """The table with a row a gene. It is turned round if the sheet's samples name its rows and
-    none of its columns or, with no sheet, if more of `genes` name columns than rows."""
-    if sheet and any(match(cells, table.titles) for _, cells in sheet.cells.items()):
-        return table
-    labels = [as_text(cells) for _, cells in table.cells.iloc[:, :_LABEL_COLUMNS].items()]
+    """The table with a row a gene. It is turned round if more of the sheet's samples name its
+    rows than its columns or, with no sheet, if more of `genes` name its columns than its rows."""
     if sheet:
-        evidence = [_samples_among(column, sheet) for column in labels]
-        position = evidence.index(max(evidence))
-        return _turned(table, position, sheet.cells.columns) if any(evidence) else table
-    spelling = Spelling(genes)
+        across = most_matched(sheet, table.titles)
+        if across > min(len(sheet.cells), len(table.titles)) / 2 > 1:
+            return table
+        down = [_samples_among(column, sheet) for column in _first_columns(table)]
+        if max(down) <= across:
+            return table
+        return _turned(table, down.index(max(down)), sheet.cells.columns)
+    spelling, labels = Spelling(genes), _first_columns(table)
     across = sum(bool(spelling.get(title)) for title in table.titles)
     if not across or any(column.map(spelling.get).nunique() >= across for column in labels):
         return table
@@ -83,13 +88,18 @@ def upright(table: ExpressionTable, sheet: Sheet | None, genes: Collection[str])
     return _turned(table, next(words, 0), ())
 
 
+def _first_columns(table: ExpressionTable) -> list[pd.Series]:
+    return [as_text(cells) for _, cells in table.cells.iloc[:, :_LABEL_COLUMNS].items()]
+
+
 def _samples_among(column: pd.Series, sheet: Sheet) -> int:
     if is_row_numbers(column) and int(column.iloc[0]) < 2:
         return 0
-    names = column.tolist()
-    matched = max(len(match(cells, names)) for _, cells in sheet.cells.items())
-    by_chance = _holds_numbers(column) and matched <= len(column) / 2
-    return 0 if by_chance else matched
+    if not _holds_numbers(column):
+        return most_matched(sheet, column.tolist())
+    # Numbers match by chance, unless most of them do.
+    matched = max(column.isin(cells).sum() for _, cells in sheet.cells.items())
+    return int(matched) if matched > len(column) / 2 and column.is_unique else 0
 
 
 def _turned(table: ExpressionTable, names: int, described: Collection[str]) -> ExpressionTable:
@@ -155,7 +165,7 @@ def _gene_rows(genes: pd.Series, cells: pd.DataFrame) -> tuple[pd.Series, list[s
     """Which rows are genes, and notes on the others."""
     unusable = {
         "have no gene name": genes == "",
-        "have no values": (cells.isna() | cells.isin(MISSING)).all(axis=1),
+        "have no values": missing(cells).all(axis=1),
         "are summaries, not genes": genes.str.fullmatch(_SUMMARY_ROW),
         "have dates for names, as spreadsheets make of MARCH1 or SEPT2; restore the symbols to "
         "use them": genes.str.fullmatch(_DATE),

@@ -13,19 +13,18 @@ from pbnflow.files import StrPath
 _ENSEMBL = r"(?:gene:)?(?P<id>ENS[A-Z]*G\d+)(?:\.\d+)?(?:_\d+|_PAR_Y|_at)?"
 _ENTREZ = r"(?P<id>\d+)(?:\.0|_at)?"
 _SYMBOL = r"(?P<symbol>[^\s|]+?)"
-_FORMS = [
-    re.compile(form)
-    for form in (
-        _ENTREZ,
-        _ENSEMBL,
-        rf"{_ENSEMBL}[|_:;, (-]+{_SYMBOL}\)?(\|.*)?",
-        rf"{_SYMBOL}[|_:;, (-]+{_ENSEMBL}\)?",
-        rf"{_ENTREZ}\|{_SYMBOL}",
-        rf"{_SYMBOL}(\|| \(){_ENTREZ}\)?",
-    )
+_HAS_ENSEMBL = re.compile(_ENSEMBL)
+_ENTREZ_FORMS = [
+    re.compile(_ENTREZ),
+    re.compile(rf"{_ENTREZ}\|{_SYMBOL}"),
+    re.compile(rf"{_SYMBOL}(\|| \(){_ENTREZ}\)?"),
+]
+_ENSEMBL_FORMS = [
+    re.compile(_ENSEMBL),
+    re.compile(rf"{_ENSEMBL}[|_:;, (-]+{_SYMBOL}\)?(\|.*)?"),
+    re.compile(rf"{_SYMBOL}[|_:;, (-]+{_ENSEMBL}\)?"),
 ]
 _ENSEMBL_PREFIXES: dict[Species, str] = {"human": "ENSG", "mouse": "ENSMUSG"}
-NEARLY_ALL = 0.8  # of row or probe numbers, up to two in three are some gene's ID by chance
 
 
 class GeneId(NamedTuple):
@@ -36,7 +35,9 @@ class GeneId(NamedTuple):
 
 def parse_id(name: str) -> GeneId | None:
     """The ID in a name such as 7157, ENSG00000141510.3 or ENSG00000141510|TP53."""
-    for form in _FORMS:
+    if name.isdigit():
+        return GeneId(name, "")
+    for form in _ENSEMBL_FORMS if _HAS_ENSEMBL.search(name) else _ENTREZ_FORMS:
         if found := form.fullmatch(name):
             symbol = found.groupdict().get("symbol", "")
             return GeneId(found["id"], "" if symbol in ("?", "NA") else symbol)
@@ -76,9 +77,11 @@ class Annotation:
         """The symbols of those IDs that have one. No ID belongs to two species."""
         found: dict[str, str] = {}
         for candidate in [species] if species else _ENSEMBL_PREFIXES:
+            if len(found) > len(ids) / 2:
+                break
             prefix = _ENSEMBL_PREFIXES[candidate]
             possible = [key for key in ids if key.isdigit() or key.startswith(prefix)]
-            if possible and len(found) < len(ids) / 2:
+            if possible:
                 symbols = self.symbols(candidate)
                 known = {key: symbols[key] for key in possible if key in symbols}
                 found = max(found, known, key=len)

@@ -7,7 +7,8 @@ import pandas as pd
 
 from pbnflow.data.expression import ExpressionTable
 from pbnflow.data.grid import Grid
-from pbnflow.data.sheets import MISSING, Sheet, folded, sheet_of
+from pbnflow.data.sheets import Sheet, folded, sheet_of
+from pbnflow.data.values import missing
 from pbnflow.errors import InputError, listing
 
 SampleFields = dict[str, list[str]]  # the lines of one sample, by their names after !Sample_
@@ -96,7 +97,7 @@ def matrix_table(grid: Grid) -> ExpressionTable:
         )
     cells = Grid(grid.origin, "\n".join(rows), "\t").table(1, text=False)
     cells.index += begin + 1
-    gaps = (cells.isna() | cells.isin(MISSING)).any(axis=1)
+    gaps = missing(cells).any(axis=1)
     note = f"Left out {gaps.sum():,} row(s) with missing values: {listing(cells.iloc[:, 0][gaps])}."
     return ExpressionTable(cells[~gaps], grid.origin, (note,) if gaps.any() else ())
 

@@ -3,7 +3,7 @@
 import csv
 import io
 from collections import Counter
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Sequence
 from pathlib import Path
 
 import pandas as pd
@@ -11,7 +11,7 @@ import pandas as pd
 from pbnflow.errors import InputError
 from pbnflow.files import StrPath, read_bytes, read_text
 
-_SEPARATORS = "\t;,| "
+_SEPARATORS = "\t;, |"
 _LINES_INSPECTED = 200
 _WORKBOOKS = {".xlsx", ".xlsm", ".xls", ".ods"}
 
@@ -27,16 +27,6 @@ class Grid:
         if not self.head:
             raise InputError(f"{origin} is empty.")
 
-    def _split(self, lines: Iterable[str], separator: str) -> list[list[str]]:
-        """Line by line, because a stray quote in a title would swallow the rows after it."""
-        try:
-            return [
-                next(csv.reader([line.strip(" ")], delimiter=separator, skipinitialspace=True))
-                for line in lines
-            ]
-        except csv.Error as error:
-            raise InputError(f"{self.origin}: not a table ({error}).") from error
-
     def _likeliest_separator(self) -> str:
         """The one under which most lines have the same number of fields, and more than one."""
         content = [
@@ -44,17 +34,17 @@ class Grid:
         ]
 
         def agreement(separator: str) -> float:
-            split = self._split((line for line in content if separator in line), separator)
+            split = (_split(line, separator) for line in content if separator in line)
             widths = Counter(len(row) for row in split if len(row) > 1)
-            # Spaces abound in titles and labels, so they separate only where nothing else does.
-            weight = 0.25 if separator == " " else 1
+            # Spaces and bars abound in labels, so they separate only where nothing else does.
+            weight = 0.25 if separator in " |" else 1
             return weight * (widths.total() + max(widths.values(), default=0))
 
         return max(_SEPARATORS, key=agreement)
 
     def rows(self, most: int | None = None) -> dict[int, list[str]]:
         """The cells of each line that is not blank. Lines may differ in length."""
-        split = enumerate(self._split(self.lines[:most], self._separator), 1)
+        split = enumerate((_split(line, self._separator) for line in self.lines[:most]), 1)
         return {line: [cell.strip() for cell in row] for line, row in split if "".join(row).strip()}
 
     def header_line(self, recognised: Callable[[list[str]], int]) -> int:
@@ -152,6 +142,16 @@ def as_text(column: pd.Series) -> pd.Series:
         column = column.astype(object)
     text = column.convert_dtypes().astype("string").fillna("")
     return text.astype(object).map(str.strip)
+
+
+def _split(line: str, separator: str) -> list[str]:
+    """One line at a time, because a stray quote in a title would swallow the rows after it."""
+    if '"' not in line and separator != " ":
+        return line.split(separator)
+    try:
+        return next(csv.reader([line.strip(" ")], delimiter=separator, skipinitialspace=True))
+    except csv.Error:  # a very long line, which some other separator divides
+        return [line]
 
 
 def _commonest(numbers: Sequence[int]) -> int:

@@ -14,7 +14,7 @@ from pbnflow.data.dataset import Dataset
 from pbnflow.data.expression import ExpressionTable, gene_labels, table_in, upright, values_by_gene
 from pbnflow.data.gene_ids import Annotation
 from pbnflow.data.grid import cells_of, read_grid
-from pbnflow.data.h5ad import read_h5ad, tables_of
+from pbnflow.data.h5ad import read_h5ad, unpack
 from pbnflow.data.matching import SampleNames, sample_names
 from pbnflow.data.salmon import read_salmon
 from pbnflow.data.sheets import Sheet, sheet_in, sheet_of
@@ -45,7 +45,7 @@ def load_dataset(
     if path.is_dir():
         table = read_salmon(path, settings)
     elif path.suffix.lower() == ".h5ad":
-        table, sheet = tables_of(read_h5ad(path), str(path), sheet, settings)
+        table, sheet, settings = unpack(read_h5ad(path), str(path), sheet, settings)
     elif geo.is_series_matrix(grid := read_grid(path)):
         table, sheet = geo.matrix_table(grid), sheet or geo.sample_sheet(grid)
     else:
@@ -67,7 +67,7 @@ def dataset_of(
     if isinstance(table, pd.DataFrame):
         expression = ExpressionTable(cells_of(table), "the table")
     elif hasattr(table, "obs"):
-        expression, sheet = tables_of(table, "the AnnData", sheet, settings)
+        expression, sheet, settings = unpack(table, "the AnnData", sheet, settings)
     else:
         raise InputError("The table must be a data frame of genes by samples, or an AnnData.")
     if expression.cells.empty:

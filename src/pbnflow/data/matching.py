@@ -4,13 +4,13 @@ import re
 from collections import defaultdict
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
+from functools import lru_cache
 
 import pandas as pd
 
-from pbnflow.data.sheets import Sheet, folded
+from pbnflow.data.sheets import Sheet, folded, is_row_numbers, titled
 from pbnflow.errors import InputError, listing
 
-_ROW_NAMES_TITLE = r"|x|v1|\.\.\.1|unnamed: 0|index|row.?names?|#|no\.?"
 _WORD_END = re.compile(r"(?<=[^\W_])(?=[._/ -]|Aligned|ReadsPerGene)")
 _NEARLY_AS_MANY = 0.75
 
@@ -35,10 +35,12 @@ class SampleNames:
     notes: tuple[str, ...]
 
 
+@lru_cache(2**16)
 def _without_file_parts(name: str) -> str:
     return re.sub(r"^.*[/\\]|(\.sorted)?\.(bam|sam|cram)$", "", folded(name))
 
 
+@lru_cache(2**16)
 def plain_name(name: str) -> str:
     """What is left of a name once an aligner and R's `make.names` have had it."""
     return re.sub(r"[\W_]", ".", re.sub(r"^x(?=[\d\W_])", "", _without_file_parts(name)))
@@ -62,12 +64,14 @@ def _match_whole(samples: Sequence[str], titles: Sequence[str]) -> Matching:
     matching, free = Matching(), dict(enumerate(titles))
     for key in (str, folded, _without_file_parts, plain_name):
         waiting = [s for s in samples if s not in matching.positions and s not in matching.unclear]
-        columns = _grouped(free.items(), key)
-        for name, namesakes in _grouped(enumerate(waiting), key).items():
-            for sample in (waiting[k] for k in namesakes):
-                found = [k for k in columns.get(name, []) if not _opposed(sample, titles[k])]
+        if not waiting:
+            break
+        columns, rows = _grouped(free.items(), key), _grouped(enumerate(waiting), key)
+        for name, namesakes in rows.items():
+            for sample in (waiting[k] for k in namesakes if name in columns):
+                found = [k for k in columns[name] if not _opposed(sample, titles[k])]
                 # R tells apart the names that it has made equal by adding .1 to the later one.
-                if found and key is plain_name and f"{name}.1" not in map(key, waiting):
+                if found and key is plain_name and f"{name}.1" not in rows:
                     found += columns.get(f"{name}.1", [])
                 if len(found) == 1 and len(namesakes) == 1:
                     matching.positions[sample] = found[0]
@@ -109,10 +113,9 @@ def match(samples: Iterable[str], titles: Sequence[str]) -> Matching:
     return _match_whole(distinct, titles) or _match_stems(distinct, titles)
 
 
-def is_row_numbers(column: pd.Series) -> bool:
-    """Whether a column of text is what R and pandas write for rows that have no names."""
-    untitled = re.fullmatch(_ROW_NAMES_TITLE, folded(column.name))
-    return bool(untitled and column.str.fullmatch(r"\d+").all())
+def most_matched(sheet: Sheet, names: Sequence[str]) -> int:
+    """How many of the names the best column of the sheet has."""
+    return max(len(match(cells, names)) for _, cells in sheet.cells.items())
 
 
 def _sample_column(sheet: Sheet, titles: Sequence[str]) -> pd.Series:
@@ -122,10 +125,12 @@ def _sample_column(sheet: Sheet, titles: Sequence[str]) -> pd.Series:
     enough = _NEARLY_AS_MANY * max(map(len, matchings))
     contenders = [k for k, matching in enumerate(matchings) if len(matching) >= enough]
     named = [k for k in contenders if not is_row_numbers(columns[k])]
-    titled = [k for k in named if folded(columns[k].name).startswith("sample")]
-    if not enough or named[:1] == [0]:
-        return columns[named[0] if named else 0]
-    best, *rivals = sorted(titled or contenders, key=lambda k: (k not in named, -len(matchings[k])))
+    if not enough:
+        return next((columns[k] for k in named[:1] if columns[k].is_unique), columns[0])
+    if named[:1] == [0]:
+        return columns[0]
+    called_so = [k for k in named if titled(columns[k].name, "sample.*")]
+    best, *rivals = sorted(called_so or contenders, key=lambda k: -len(matchings[k]))
     places = columns[best].map(matchings[best].positions)
     for rival in rivals:
         if (places - columns[rival].map(matchings[rival].positions)).abs().max() > 0:
@@ -167,7 +172,8 @@ def sample_names(sheet: Sheet, titles: Sequence[str], column: str | None = None)
 def by_sample(sheet: Sheet, known: Sequence[str] = (), column: str | None = None) -> pd.DataFrame:
     """The sheet's other columns by sample, under the spelling in `known` where that has it."""
     names = sample_names(sheet, known, column)
-    spelt = names.by_line.replace({sample: known[k] for sample, k in names.positions.items()})
+    respelt = {sample: known[position] for sample, position in names.positions.items()}
+    spelt = names.by_line.map(lambda name: respelt.get(name, name))
     others = [
         position
         for position, (_, cells) in enumerate(sheet.cells.items())

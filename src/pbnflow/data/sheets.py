@@ -1,5 +1,6 @@
 """Small tables of text whose columns the settings name, such as the sample sheet."""
 
+import re
 from collections.abc import Iterable
 from dataclasses import dataclass
 
@@ -12,6 +13,9 @@ from pbnflow.files import StrPath
 
 # Spelt out, since Na and Nan are names.
 MISSING = ("", "NA", "na", "N/A", "n/a", "#N/A", "<NA>", "NaN", "nan", "NULL", "null")
+# The titles that R and pandas give to a column of row names.
+ROW_NAMES = r"|x|v1|unnamed0|index|rownames?"
+AMBIGUOUS_COMMA = r"[1-9]\d{0,2},\d{3}"
 
 
 def folded(label: object) -> str:
@@ -19,11 +23,29 @@ def folded(label: object) -> str:
     return " ".join(str(label).split()).casefold()
 
 
+def titled(title: object, *patterns: str) -> bool:
+    """Whether a title, in lower case and without its punctuation, fits one of the patterns."""
+    plain = re.sub(r"^\.\.\.1$|[\W_]", "", folded(title))  # readr calls an untitled column ...1
+    return any(re.fullmatch(pattern, plain) for pattern in patterns)
+
+
+def is_row_numbers(column: pd.Series) -> bool:
+    """Whether a column of text is what R and pandas write for rows that have no names."""
+    return titled(column.name, ROW_NAMES) and bool(column.str.fullmatch(r"\d+").all())
+
+
 def as_numbers(cells: pd.Series) -> pd.Series:
     """With a decimal point or comma. Missing where a cell is not a finite number."""
     plain = cells.astype(str).str.replace(",", ".").str.replace("\u2212", "-")
     numbers = pd.to_numeric(plain, errors="coerce").astype(float)
     return numbers.where(np.isfinite(numbers))
+
+
+def comma_error(place: str, cell: object) -> InputError:
+    return InputError(
+        f"{place}: the comma in {cell} could mark thousands or decimals. "
+        "Save the numbers without thousands separators, and with a decimal point."
+    )
 
 
 @dataclass(frozen=True)
@@ -62,6 +84,9 @@ class Sheet:
                 f"{self.place(words.index[0])}: {name} must hold numbers, but has "
                 f"{words.iloc[0]!r}. Give a number, or leave the cell empty."
             )
+        commas = cells[cells.str.contains(",")]
+        if len(commas) and commas.str.fullmatch(AMBIGUOUS_COMMA).all():
+            raise comma_error(self.place(commas.index[0]), commas.iloc[0])
         return numbers
 
     def only(self, lines: Iterable[int]) -> "Sheet":

@@ -4,7 +4,7 @@ import numpy as np
 import pandas as pd
 
 from pbnflow.config.data import ValueKind
-from pbnflow.data.sheets import MISSING
+from pbnflow.data.sheets import AMBIGUOUS_COMMA, MISSING, comma_error
 from pbnflow.errors import InputError
 
 _LARGEST_LOG = 30  # a billion reads, in base 2
@@ -17,15 +17,19 @@ def _first(origin: str, cells: pd.DataFrame, wrong: pd.DataFrame) -> tuple[str, 
     return place, cells.iat[row, column]
 
 
+def missing(cells: pd.DataFrame) -> pd.DataFrame:
+    """Which cells are empty or NA."""
+    absent = cells.isna().to_numpy(copy=True)
+    text = (cells.dtypes == "object").to_numpy()
+    absent[:, text] |= cells.loc[:, text].isin(MISSING).to_numpy(bool)
+    return pd.DataFrame(absent, cells.index, cells.columns)
+
+
 def _parse_text(origin: str, text: pd.DataFrame) -> pd.DataFrame:
     cells = pd.Series(text.to_numpy().ravel()).astype(str).str.replace("\u2212", "-")
     commas = cells[cells.str.contains(",", regex=False)]
-    if len(commas) and commas.str.fullmatch(r"[1-9]\d{0,2},\d{3}").all():
-        place, cell = _first(origin, text, text.isin(set(commas)))
-        raise InputError(
-            f"{place}: the comma in {cell} could mark thousands or decimals. "
-            "Save the numbers without thousands separators, and with a decimal point."
-        )
+    if len(commas) and commas.str.fullmatch(AMBIGUOUS_COMMA).all():
+        raise comma_error(*_first(origin, text, text.isin(set(commas))))
     thousands = commas.str.fullmatch(r"[1-9]\d{0,2}(,\d{3})+(\.\d+)?").all()
     numbers = pd.to_numeric(cells.str.replace(",", "" if thousands else "."), errors="coerce")
     return pd.DataFrame(numbers.to_numpy(float).reshape(text.shape), text.index, text.columns)
@@ -39,7 +43,7 @@ def parse_values(origin: str, cells: pd.DataFrame, kind: ValueKind) -> pd.DataFr
         values = values.join(_parse_text(origin, text))[cells.columns]
     wrong = pd.DataFrame(~np.isfinite(values.to_numpy()), cells.index, cells.columns)
     if kind == "levels":
-        wrong &= cells.notna() & ~cells.isin(MISSING)
+        wrong &= ~missing(cells)
     if wrong.any(axis=None):
         place, cell = _first(origin, cells, wrong)
         found = "the cell is empty" if pd.isna([cell])[0] else f"{str(cell)!r} is not a number"
