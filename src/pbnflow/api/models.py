@@ -5,7 +5,7 @@ from typing import Any
 import pandas as pd
 
 from pbnflow.config.attractors import Attractors
-from pbnflow.data.sources import locate_model
+from pbnflow.data.download import locate_model
 from pbnflow.dynamics.attractors.tables import attractor_table
 from pbnflow.files import StrPath
 from pbnflow.network.io import load_network, save_network

@@ -38,7 +38,7 @@ def solve(
     from pbnflow.control import solution
     from pbnflow.control.problem import ControlProblem
     from pbnflow.control.storage import save_policy
-    from pbnflow.data.sources import locate_model
+    from pbnflow.data.download import locate_model
     from pbnflow.network.io import load_network
 
     allowed = [name.strip() for name in genes.split(",") if name.strip()]

@@ -43,7 +43,7 @@ def convert(
     out: Annotated[Path, typer.Argument(help="A .bn, .bnet, .sbml, .prism or .graphml file.")],
 ) -> None:
     """Write a model in another format, chosen by the extension."""
-    from pbnflow.data.sources import locate_model
+    from pbnflow.data.download import locate_model
     from pbnflow.network.io import load_network, save_network
 
     save_network(load_network(locate_model(model)), out)

@@ -135,9 +135,11 @@ def knowledge_in(sheet: Sheet, measured: Mapping[str, str]) -> Knowledge:
         return Knowledge(set(regulators) - {""}, [], reading)
 
     details = [column for k, column in enumerate(columns) if k not in ends]
+    partners = titled(regulators.name, _PARTNER)
+    if partners:  # a correlation says nothing of which partner acts on which
+        details = [column for column in details if not titled(column.name, _CORRELATION)]
     signs, signed = _edge_signs(details)
-    correlated = any(titled(column.name, _CORRELATION) for column in details)
-    mutual = titled(regulators.name, _PARTNER) and (correlated or not np.any(signs))
+    mutual = partners and not np.any(signs)
     directed = _flag(details, "(is)?directed")
     edges = pd.DataFrame({"regulator": regulators, "gene": targets, "sign": signs})
     edges["directed"] = not mutual if directed is None else directed

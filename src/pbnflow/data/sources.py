@@ -74,15 +74,6 @@ def why_missing(name: str) -> str:
     return "Check the accession."
 
 
-def locate_model(model: str, downloads: str = "downloads") -> str:
-    """The path of a model, which is downloaded if it is a published one."""
-    if model in PUBLISHED:
-        from pbnflow.data.download import fetch
-
-        return str(fetch(PUBLISHED[model], downloads))
-    return bundled_model(model)
-
-
 def bundled_model(model: str) -> str:
     """The path of a model that comes with pbnflow. Any other path is returned as it is."""
     if model in _BUILTIN:
