@@ -58,6 +58,7 @@ def test_a_start_with_a_leading_zero_is_not_octal(path):
         (b"a: {b: 1\nc: 2\n", "line 2: .* from line 1"),
         ("seed: 1\n# résumé".encode("cp1252"), "line 2: not UTF-8 text. Save it as UTF-8"),
         ("seed: 1".encode("utf-16"), "Save it as UTF-8"),
+        (b"```yaml\nseed: 1\n```", "line 1: remove the ```"),
         (b"", "holds no settings"),
     ],
 )

@@ -49,6 +49,7 @@ def run(
     """
     from pbnflow.config.file import read_config
     from pbnflow.config.workflow import BUNDLE
+    from pbnflow.jobs.standby import STANDBY_ADDRESS, WarmProcess
     from pbnflow.jobs.terminal import run_quietly
 
     snakefile = BUNDLE / "workflow" / "Snakefile"
@@ -61,7 +62,9 @@ def run(
         command += ["--configfile", *map(str, configs)]
     if full_output or options.verbose:
         os.execv(sys.executable, command)
-    raise typer.Exit(run_quietly(command))
+    with WarmProcess() as warm:
+        os.environ[STANDBY_ADDRESS] = warm.address
+        raise typer.Exit(run_quietly(command, options.directory))
 
 
 def _options_of(arguments: list[str]) -> argparse.Namespace:

@@ -97,6 +97,8 @@ def _explain(model: type[Settings], error: Any) -> str:
         return f"{place}: no such setting. {suggestion(path[-1], model.model_fields)}"
     if error["type"] == "missing":
         return f"{place}: this setting is required."
+    if error["input"] is None:
+        return f"{place}: it has no value. Give one, or remove the line."
     if error["type"] == "value_error":
         return f"{place}: {error['ctx']['error']}."
     return f"{place}: {error['msg'].replace('Input should', 'must')}; found {error['input']!r}."

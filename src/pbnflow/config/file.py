@@ -115,6 +115,8 @@ def _fault(error: yaml.MarkedYAMLError, text: str) -> str:
     described = f"{error.context} {error.problem}"
     if "scanning an alias" in described:
         return f'line {line}: a * needs quotes, as in {{"*": 0}}.'
+    if "'`'" in described:
+        return f"line {line}: remove the ``` lines that came with the copied text."
     if "'\\t'" in described:
         return f"line {line}: YAML allows no tab here. Use spaces."
     if "\N{NO-BREAK SPACE}" in text:

@@ -46,8 +46,11 @@ def sources_of(step: str) -> list[Path]:
     found = [_SOURCE / "pbnflow" / "jobs" / "steps" / f"{step}.py"]
     if not found[0].exists():
         found = [BUNDLE / "workflow" / "scripts" / f"{step}.py"]
+    seen = set(found)
     for path in found:
-        found += [module for module in _imports(path) if module not in found]
+        new = [module for module in _imports(path) if module not in seen]
+        seen.update(new)
+        found += new
     if _TEMPLATES.with_name("page.py") in found:
         found += sorted(path for path in _TEMPLATES.rglob("*") if path.is_file())
     return found

@@ -29,6 +29,7 @@ class Job:
     wildcards: Named
     threads: int
     log_file: Path
+    folder: Path  # of the run; paths start from it
 
     @classmethod
     def of(cls, order: dict[str, Any]) -> Self:
@@ -39,6 +40,7 @@ class Job:
             wildcards=Named(order["wildcards"]),
             threads=order["threads"],
             log_file=Path(order["log"]),
+            folder=Path(order["folder"]),
         )
 
     @cached_property

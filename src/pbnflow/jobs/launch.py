@@ -3,6 +3,8 @@
 import json
 import os
 import socket
+import sys
+from pathlib import Path
 from typing import Any
 
 WARM_ADDRESS = "PBNFLOW_WARM_ADDRESS"
@@ -20,6 +22,7 @@ def launch(snakemake: Any) -> int:
             "wildcards": dict(snakemake.wildcards.items()),
             "threads": snakemake.threads,
             "log": snakemake.log[0],
+            "folder": str(Path.cwd()),
         }
     )
     if address := os.environ.get(WARM_ADDRESS):
@@ -34,6 +37,7 @@ def launch(snakemake: Any) -> int:
 def _hand_over(order: str, address: str) -> int:
     with socket.socket(socket.AF_UNIX) as line:
         line.connect(address)
+        socket.send_fds(line, [b"\0"], [sys.stderr.fileno()])
         line.sendall(f"{order}\n".encode())
         status = line.recv(1)
     return status[0] if status else 1  # no answer: the work was killed

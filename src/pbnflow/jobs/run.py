@@ -2,6 +2,7 @@
 
 import atexit
 import logging
+import os
 import shutil
 import sys
 from collections.abc import Iterator, Sequence
@@ -13,8 +14,10 @@ from filelock import FileLock, Timeout
 from pbnflow.data.download import UnreachableError, fetch
 from pbnflow.errors import InputError
 from pbnflow.jobs.content import public_file_hash
+from pbnflow.jobs.launch import WARM_ADDRESS
 from pbnflow.jobs.messages import ERROR, VERDICT, say
 from pbnflow.jobs.plan import DOWNLOADED, WorkflowPlan, at_risk
+from pbnflow.jobs.standby import STANDBY_ADDRESS, WarmProcess
 
 _INDEX = Path("results/index.html")
 _LEAST_FREE_MB = 50
@@ -46,16 +49,15 @@ class WorkflowRun:
             say(str(error))
             sys.exit(1)
         if self._jobs:
-            atexit.register(self._sum_up)
+            # By then Snakemake has left the folder that --directory names.
+            atexit.register(self._sum_up, Path.cwd())
 
     def _prepare(self, warm: bool) -> None:
         self._spare_inputs()
         self._claim_folder()
         self._remove_stale_results()
         if warm:
-            from pbnflow.jobs.warm import start_warm_process
-
-            self._warm_process = start_warm_process()
+            os.environ[WARM_ADDRESS] = os.environ.get(STANDBY_ADDRESS) or _start_warm_process()
         self._download()
 
     def _spare_inputs(self) -> None:
@@ -107,8 +109,9 @@ class WorkflowRun:
             say(f"Downloading {file}.")
         fetch(file, self._plan.downloads)
 
-    def _sum_up(self) -> None:
+    def _sum_up(self, folder: Path) -> None:
         """End with what the other jobs' output has buried, or a cluster has kept."""
+        os.chdir(folder)
         if not self._pending:
             say("Nothing to be done: the results are up to date.")
         for name, headline in _marked_lines(self._jobs, VERDICT):
@@ -119,6 +122,12 @@ class WorkflowRun:
             say(f"Open {page.absolute()}")
         for name, cause in dict.fromkeys(_marked_lines(self._pending, ERROR)):
             say(ERROR + cause, about=name)
+
+
+def _start_warm_process() -> str:
+    process = WarmProcess()
+    atexit.register(process.stop)
+    return process.address
 
 
 def _marked_lines(jobs: Sequence[PlannedJob], mark: str) -> Iterator[tuple[str, str]]:

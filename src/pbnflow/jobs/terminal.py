@@ -65,7 +65,7 @@ def _new_bar(total: int) -> tqdm:
     return tqdm(total=total, bar_format=layout, disable=None, leave=False, mininterval=0)
 
 
-def run_quietly(command: Sequence[str]) -> int:
+def run_quietly(command: Sequence[str], folder: Path = Path()) -> int:
     """Return Snakemake's exit status. Its standard output, such as a dry run's, passes as it is."""
     screen = _Screen()
     with subprocess.Popen(command, stderr=subprocess.PIPE, text=True, errors="replace") as process:
@@ -73,18 +73,18 @@ def run_quietly(command: Sequence[str]) -> int:
         signal.signal(signal.SIGINT, signal.SIG_IGN)
         signal.signal(signal.SIGTERM, lambda number, frame: process.terminate())
         screen.follow(process.stderr or ())
-    _finish(screen, failed=process.returncode != 0)
+    _finish(screen, folder / FULL_OUTPUT, failed=process.returncode != 0)
     return process.returncode
 
 
-def _finish(screen: _Screen, failed: bool) -> None:
+def _finish(screen: _Screen, log: Path, failed: bool) -> None:
     everything = "".join(f"{line}\n" for line in screen.lines)
     if screen.has_run:
         with suppress(InputError):
-            write_text(FULL_OUTPUT, everything)
+            write_text(log, everything)
         if failed and not screen.showed(ERROR):
             print(*screen.lines[-_LINES_OF_CONTEXT:], sep="\n", file=sys.stderr)
-            say(f"The run did not finish. Snakemake's full output is in {FULL_OUTPUT}.")
+            say(f"The run did not finish. Snakemake's full output is in {log}.")
     elif not screen.showed():
         # No job ran, so this answers an option such as --report, or says what is wrong with one.
         sys.stderr.write(everything.rpartition(_END_OF_BANNER)[2])

@@ -10,11 +10,8 @@ import multiprocessing
 import os
 import select
 import shutil
-import signal
 import socket
-import subprocess
 import sys
-import tempfile
 import threading
 from contextlib import suppress
 from pathlib import Path
@@ -22,49 +19,35 @@ from pathlib import Path
 from pbnflow.config.workflow import Analysis
 from pbnflow.jobs.execute import execute, step_of
 from pbnflow.jobs.job import Job
-from pbnflow.jobs.launch import ONE_THREAD, WARM_ADDRESS
-
-
-def start_warm_process() -> subprocess.Popen[bytes]:
-    """Start it, and tell later jobs where it is. It ends when its standard input is closed."""
-    # Only this user may enter the folder. It is not under TMPDIR, as an address must be short.
-    address = str(Path(tempfile.mkdtemp(prefix="pbnflow-", dir="/tmp"), "socket"))
-    with socket.socket(socket.AF_UNIX) as listener:
-        listener.bind(address)
-        listener.listen(socket.SOMAXCONN)
-        process = subprocess.Popen(
-            [sys.executable, "-P", "-m", __name__, str(listener.fileno())],
-            stdin=subprocess.PIPE,
-            pass_fds=[listener.fileno()],
-            env=os.environ | ONE_THREAD,
-        )
-    os.environ[WARM_ADDRESS] = address
-    return process
 
 
 def _serve(listener: socket.socket) -> None:
-    signal.signal(signal.SIGINT, signal.SIG_IGN)  # Ctrl-C ends the jobs, and they end their forks
     gc.disable()  # what is imported stays, so looking for garbage in it is wasted
     _warm_up()
     while sys.stdin not in select.select([sys.stdin, listener], [], [])[0]:
         line, _ = listener.accept()
         with line, line.makefile("rb") as reader:
+            _, terminal, _, _ = socket.recv_fds(line, 1, 1)
             if order := reader.readline():
-                _fork(Job.of(json.loads(order)), line, listener)
+                _fork(Job.of(json.loads(order)), terminal[0], line)
+            for descriptor in terminal:
+                os.close(descriptor)
     shutil.rmtree(Path(listener.getsockname()).parent)
 
 
 def _warm_up() -> None:
     """Pay for what happens on first use: Numba's set-up, and the building of the settings."""
+    import pbnflow.tables  # noqa: F401
     from pbnflow.compiled import stream_key, uniform
 
     uniform(stream_key(0), 0)
     Analysis.model_rebuild()
 
 
-def _fork(job: Job, line: socket.socket, listener: socket.socket) -> None:
+def _fork(job: Job, terminal: int, line: socket.socket) -> None:
     def work() -> None:
-        listener.close()
+        os.chdir(job.folder)
+        os.dup2(terminal, sys.stderr.fileno())
         gc.freeze()
         gc.enable()
         threading.Thread(target=die_with_the_job, daemon=True).start()
