@@ -9,7 +9,7 @@ from hypothesis import strategies as st
 
 from pbnflow.errors import InputError
 from pbnflow.network.expression import renamed
-from pbnflow.network.formats import boolnet, pbn_json, sbml
+from pbnflow.network.formats import boolnet, pbn_json
 from pbnflow.network.io import load_network, save_network
 from pbnflow.network.model import Network
 from pbnflow.network.rule import Rule
@@ -108,7 +108,7 @@ def test_probabilities_are_never_dropped(tmp_path, extension):
 JSON = '{"nodes": {"a": {"functions": [{"function": "~a & b", "probability": 1}]}}}'
 
 
-@given(st.sampled_from([boolnet, sbml, pbn_json]), st.data())
+@given(st.sampled_from([boolnet, pbn_json]), st.data())
 def test_mangled_text_gives_a_network_or_a_parse_error(reader, data):
     network = oddly_named(1, 1)
     text = JSON if reader is pbn_json else reader.write(network)

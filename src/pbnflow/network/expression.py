@@ -104,7 +104,7 @@ def pattern_of(expression: Expression) -> dict[str, int] | None:
     return None
 
 
-def renamed(expression: Expression, names: Mapping[str, str]) -> Expression:
+def renamed(expression: Expression, names: Mapping[str, Expression]) -> Expression:
     if isinstance(expression, Gate):
         return Gate(expression.operator, tuple(renamed(e, names) for e in expression.operands))
     return expression if isinstance(expression, bool) else names.get(expression, expression)
@@ -142,22 +142,34 @@ def to_text(expression: Expression, constants: tuple[str, str] = ("0", "1")) -> 
     return f"!{parts[0]}" if expression.operator == "!" else f" {expression.operator} ".join(parts)
 
 
-def truth_table(expression: Expression, regulators: Sequence[str]) -> Bits:
-    """The value in each row; the first regulator is the top bit of the row number."""
-    # Each column is one big integer, so a gate is applied to all rows at once.
+def packed_value(expression: Expression, columns: Mapping[str, int], ones: int) -> int:
+    """The value in many rows at once. A column is one big integer, with a bit for each row."""
+    if not isinstance(expression, Gate):
+        return ones * expression if isinstance(expression, bool) else columns[expression]
+    operands = (packed_value(operand, columns, ones) for operand in expression.operands)
+    if expression.operator == "!":
+        return ones ^ next(operands)
+    return reduce(and_ if expression.operator == "&" else or_, operands)
+
+
+def packed_table(expression: Expression, regulators: Sequence[str]) -> int:
     rows, columns = 1, dict[str, int]()
     for name in reversed(regulators):
         columns = {other: column | column << rows for other, column in columns.items()}
         columns[name] = ((1 << rows) - 1) << rows
         rows *= 2
-    ones = (1 << rows) - 1
+    return packed_value(expression, columns, (1 << rows) - 1)
 
-    def value(part: Expression) -> int:
-        if not isinstance(part, Gate):
-            return ones * part if isinstance(part, bool) else columns[part]
-        if part.operator == "!":
-            return ones ^ value(part.operands[0])
-        return reduce(and_ if part.operator == "&" else or_, map(value, part.operands))
 
-    packed = np.frombuffer(value(expression).to_bytes((rows + 7) // 8, "little"), np.uint8)
-    return np.unpackbits(packed, count=rows, bitorder="little")
+def packed(column: Bits | Flags) -> int:
+    return int.from_bytes(np.packbits(column, bitorder="little").tobytes(), "little")
+
+
+def unpacked(column: int, rows: int) -> Bits:
+    octets = np.frombuffer(column.to_bytes((rows + 7) // 8, "little"), np.uint8)
+    return np.unpackbits(octets, count=rows, bitorder="little")
+
+
+def truth_table(expression: Expression, regulators: Sequence[str]) -> Bits:
+    """The value in each row; the first regulator is the top bit of the row number."""
+    return unpacked(packed_table(expression, regulators), 2 ** len(regulators))

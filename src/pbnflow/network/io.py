@@ -8,8 +8,11 @@ from pathlib import Path
 
 from pbnflow.errors import InputError, listing
 from pbnflow.files import StrPath, read_text, write_text
-from pbnflow.network.formats import aeon, booleannet, boolnet, graphml, pbn_json, prism, sbml
-from pbnflow.network.formats.maboss import bnd, cfg, writer
+from pbnflow.network.formats import aeon, booleannet, boolnet, graphml, pbn_json, prism
+from pbnflow.network.formats.maboss import bnd, cfg
+from pbnflow.network.formats.maboss.writer import write_bnd, write_cfg
+from pbnflow.network.formats.sbml import reader as sbml_reader
+from pbnflow.network.formats.sbml import writer as sbml_writer
 from pbnflow.network.model import Network
 
 
@@ -25,16 +28,16 @@ READERS: dict[str, Callable[[str], Network]] = {
     ".aeon": aeon.read,
     ".bnd": partial(bnd.read, configuration=cfg.Configuration()),
     ".json": pbn_json.read,
-    ".sbml": sbml.read,
-    ".xml": sbml.read,
+    ".sbml": sbml_reader.read,
+    ".xml": sbml_reader.read,
 }
 WRITERS: dict[str, Callable[[Network], str]] = {
     ".bn": boolnet.write,
     ".bnet": boolnet.write_bnet,
     ".txt": boolnet.write,
-    ".bnd": writer.write_bnd,
-    ".sbml": sbml.write,
-    ".xml": sbml.write,
+    ".bnd": write_bnd,
+    ".sbml": sbml_writer.write,
+    ".xml": sbml_writer.write,
     ".prism": prism.write,
     ".pm": prism.write,
     ".graphml": graphml.write,
@@ -93,6 +96,6 @@ def save_network(network: Network, path: StrPath) -> None:
         text = WRITERS[extension](network)
     write_text(path, text)
     for beside in files_written(path)[1:]:
-        write_text(beside, writer.write_cfg(network))
+        write_text(beside, write_cfg(network))
     if network.rates and extension in (".bnet", ".sbml", ".xml"):
         _log.warning("Other tools will not see the rates of %s.", listing(network.rates, 5))

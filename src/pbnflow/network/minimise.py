@@ -2,16 +2,14 @@
 
 from collections.abc import Iterable, Sequence
 from functools import cache, lru_cache, reduce
-from itertools import combinations, product
+from itertools import combinations, count, product
 from operator import or_
 
-import numpy as np
-
 from pbnflow.compiled import Bits, Flags
-from pbnflow.network.expression import Expression, joined, names_in, negation, truth_table
+from pbnflow.network.expression import Expression, joined, names_in, negation, packed, truth_table
 
-MAX_REGULATORS = 6
-_MAX_SEARCHED = 13  # optional prime implicants; four regulators give no more
+MAX_REGULATORS = 8
+_MAX_SEARCHED = 4
 Cube = tuple[int | None, ...]
 
 
@@ -29,7 +27,7 @@ def _cubes(width: int) -> dict[Cube, int]:
 
 
 @lru_cache(maxsize=65536)
-def _cover(wanted: int, width: int) -> tuple[Cube, ...]:
+def _least_cover(wanted: int, width: int) -> tuple[Cube, ...]:
     primes: dict[Cube, int] = {}
     for cube, rows in _cubes(width).items():
         if not rows & ~wanted and all(rows & ~larger for larger in primes.values()):
@@ -40,23 +38,42 @@ def _cover(wanted: int, width: int) -> tuple[Cube, ...]:
 
     chosen = [cube for cube in primes if missing(other for other in primes if other != cube)]
     optional = [cube for cube in primes if cube not in chosen]
-    for size in range(len(optional) + 1 if len(optional) <= _MAX_SEARCHED else 0):
-        if covers := [c for c in combinations(optional, size) if not missing([*chosen, *c])]:
-            return (*chosen, *max(covers, key=lambda cubes: sum(c.count(None) for c in cubes)))
-    while left := missing(chosen):
-        chosen.append(max(optional, key=lambda cube: (primes[cube] & left).bit_count()))
-    return tuple(chosen)
+    choices = ([*chosen, *c] for size in count() for c in combinations(optional, size))
+    fewest = len(next(cubes for cubes in choices if not missing(cubes))) - len(chosen)
+    covers = [c for c in combinations(optional, fewest) if not missing([*chosen, *c])]
+    return (*chosen, *max(covers, key=lambda cubes: sum(c.count(None) for c in cubes)))
+
+
+@lru_cache(maxsize=65536)
+def _irredundant_cover(needed: int, allowed: int, width: int) -> tuple[tuple[Cube, ...], int]:
+    """Minato and Morreale's cover of the needed rows within the allowed ones, and its rows."""
+    if not needed:
+        return (), 0
+    if allowed == (1 << 2**width) - 1:
+        return ((None,) * width,), allowed
+    half = 2 ** (width - 1)
+    needed_on, needed_off = divmod(needed, 1 << half)
+    allowed_on, allowed_off = divmod(allowed, 1 << half)
+    on, rows_on = _irredundant_cover(needed_on & ~allowed_off, allowed_on, width - 1)
+    off, rows_off = _irredundant_cover(needed_off & ~allowed_on, allowed_off, width - 1)
+    rest = needed_on & ~rows_on | needed_off & ~rows_off
+    either, rows = _irredundant_cover(rest, allowed_on & allowed_off, width - 1)
+    parts = {1: on, 0: off, None: either}
+    cubes = tuple((first, *cube) for first, part in parts.items() for cube in part)
+    return cubes, (rows_on | rows) << half | rows_off | rows
 
 
 def from_truth_table(table: Bits | Flags, regulators: Sequence[str]) -> Expression:
-    """Minimal for up to four regulators; beyond, a short cover by prime implicants."""
+    """Minimal for up to four regulators; beyond, no term or name of it can be left out."""
 
     def term(cube: Cube) -> Expression:
         used = [pair for pair in zip(regulators, cube, strict=True) if pair[1] is not None]
         return joined("&", (name if value else negation(name) for name, value in used))
 
-    wanted = int.from_bytes(np.packbits(table, bitorder="little").tobytes(), "little")
-    return joined("|", map(term, _cover(wanted, len(regulators))))
+    wanted, width = packed(table), len(regulators)
+    if width <= _MAX_SEARCHED:
+        return joined("|", map(term, _least_cover(wanted, width)))
+    return joined("|", map(term, _irredundant_cover(wanted, wanted, width)[0]))
 
 
 def simplified(expression: Expression) -> Expression:

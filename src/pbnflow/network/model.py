@@ -50,6 +50,8 @@ class Network:
     step_length: float | None = field(default=None, compare=False)
     """How much of `time_unit` one step takes, in a network inferred from real times."""
     time_unit: str = field(default="", compare=False)
+    inferred: bool = field(default=False, compare=False)
+    """Its functions only spell out fitted chances, so that nothing may depend on their form."""
 
     def __post_init__(self) -> None:
         read = sorted({name for rule in self.rules.values() for name in rule.regulators})

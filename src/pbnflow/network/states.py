@@ -1,6 +1,6 @@
 """States and patterns. A state is a row of bits; its number has the first node as top bit."""
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Mapping, Sequence
 from typing import Any
 
 import numpy as np
@@ -22,13 +22,14 @@ def all_states(width: int) -> Bits:
     return bits_of(np.arange(2**width), width)
 
 
-def number_of(state: Iterable[int]) -> int:
+def number_of(state: Sequence[int] | Bits) -> int:
     """The number of one state of any width."""
-    return int("0" + "".join(str(int(bit)) for bit in state), 2)
+    return int.from_bytes(np.packbits(np.asarray(state, np.uint8)).tobytes()) >> -len(state) % 8
 
 
 def state_of(number: int, width: int) -> Bits:
-    return np.array([number >> shift & 1 for shift in range(width)][::-1], np.uint8)
+    octets = np.frombuffer(int(number).to_bytes(width // 8 + 1), np.uint8)
+    return np.unpackbits(octets)[8 - width % 8 :]
 
 
 def keys_of(states: Bits) -> NDArray[Any]:

@@ -1,53 +1,92 @@
-"""A network's edges, with their signs and influences."""
+"""A network's edges, with their signs and strengths."""
 
 from typing import NamedTuple
 
 import numpy as np
 
-from pbnflow.compiled import Bits
+from pbnflow.compiled import Bits, Floats
+from pbnflow.network.expression import Expression, Gate, packed, packed_value, unpacked
 from pbnflow.network.model import Network
 from pbnflow.network.rule import Rule
-from pbnflow.network.simulation import compile_rules, evaluate
 from pbnflow.network.states import all_states
 
 _EXACT_REGULATORS = 16
-STRONG = 0.15  # the influence from which an inferred edge counts as found
+_SAMPLED = 2**15
+_MIXED = 1 / 3  # the share of an effect that must go against the rest
+_ROUNDING = 1e-9
+STRONG = 0.15  # the effect from which an inferred edge counts as found
 
 
 class Edge(NamedTuple):
+    """Both strengths are means over all settings of the gene's other regulators."""
+
     regulator: str
     gene: str
-    sign: str  # activates, inhibits, or mixed where that depends on the other regulators
-    influence: float  # P(flipping the regulator flips the drawn function), over uniform states
+    sign: str  # activates, inhibits, mixed, or none where the regulator changes no chance
+    influence: float  # the chance that flipping the regulator flips the drawn function
+    effect: float  # how far flipping the regulator moves the gene's chance of being on
 
 
-def _contexts(width: int) -> Bits:
-    """Every setting of a rule's regulators, or a fixed sample where they are too many."""
+def _contexts(width: int) -> tuple[Bits, Floats]:
+    """Settings of a rule's regulators, and their weights: all, or else a fixed sample.
+
+    Half of a sample has any number of regulators on with equal chance, so that it holds the rare
+    settings in which one regulator decides a wide AND or OR.
+    """
     if width <= _EXACT_REGULATORS:
-        return all_states(width).copy()
-    return np.random.default_rng(0).integers(2, size=(2**_EXACT_REGULATORS, width), dtype=np.uint8)
+        return all_states(width), np.full(2**width, 0.5**width)
+    from scipy.special import gammaln
+
+    rng = np.random.default_rng(0)
+    densities = np.append(np.full(_SAMPLED // 2, 0.5), rng.random(_SAMPLED // 2))
+    contexts = (rng.random((_SAMPLED, width)) < densities[:, None]).astype(np.uint8)
+    on = contexts.sum(axis=1, dtype=int)
+    log_chance = gammaln(on + 1) + gammaln(width - on + 1) - gammaln(width + 2)
+    weights = np.exp(-np.logaddexp(0, log_chance + width * np.log(2)))
+    return contexts, weights / weights.sum()
 
 
-def edges(network: Network) -> list[Edge]:
+def _written_signs(expression: Expression, regulator: str, sign: int = 1) -> set[int]:
+    if not isinstance(expression, Gate):
+        return {sign} if expression == regulator else set()
+    inner = -sign if expression.operator == "!" else sign
+    return {s for part in expression.operands for s in _written_signs(part, regulator, inner)}
+
+
+def _sign(raising: float, lowering: float) -> str:
+    if not raising + lowering:
+        return "none"
+    if min(raising, lowering) >= _MIXED * (raising + lowering) * (1 - _ROUNDING):
+        return "mixed"
+    return "activates" if raising > lowering else "inhibits"
+
+
+def _edges_into(gene: str, rule: Rule) -> list[Edge]:
+    contexts, weights = _contexts(len(rule.regulators))
+    columns = dict(zip(rule.regulators, map(packed, contexts.T), strict=True))
+    ones = (1 << len(contexts)) - 1
+    before = [packed_value(function, columns, ones) for function in rule.functions]
+    values = np.array([unpacked(column, len(contexts)) for column in before], float)
     found = []
-    for gene, rule in network.rules.items():
-        index = {name: column for column, name in enumerate(rule.regulators)}
-        program = compile_rules([Rule((function,)) for function in rule.functions], index)
-        contexts = _contexts(len(index))
-        before = evaluate(program, contexts)
-        for regulator, column in index.items():
-            flipped = contexts.copy()
-            flipped[:, column] ^= 1
-            change = evaluate(program, flipped) - before
-            rise = change @ rule.probabilities * (2.0 * flipped[:, column] - 1)
-            # A slight effect against the main one, as averaging leaves, does not mix the sign.
-            slight = abs(rise).max() / 4
-            effects = (rise.max() > slight, rise.min() < -slight)
-            sign = {(True, False): "activates", (False, True): "inhibits"}.get(effects, "mixed")
-            influence = float(np.abs(change).mean(axis=0) @ rule.probabilities)
-            found.append(Edge(regulator, gene, sign, influence))
+    for regulator, was_on in zip(rule.regulators, contexts.T, strict=True):
+        flipped = columns | {regulator: columns[regulator] ^ ones}
+        after = [unpacked(packed_value(f, flipped, ones), len(contexts)) for f in rule.functions]
+        changes = np.array(after) - values
+        rise = rule.probabilities @ changes * np.where(was_on, -1, 1)
+        raising = float(weights @ (rise * (rise > _ROUNDING)))
+        lowering = float(weights @ (-rise * (rise < -_ROUNDING)))
+        sign = _sign(raising, lowering)
+        if len(rule.regulators) > _EXACT_REGULATORS and not changes.any():
+            written = {s for f in rule.functions for s in _written_signs(f, regulator)}
+            sign = _sign(1 in written, -1 in written)
+        influence = float(rule.probabilities @ np.abs(changes) @ weights)
+        found.append(Edge(regulator, gene, sign, influence, raising + lowering))
     return found
 
 
+def edges(network: Network) -> list[Edge]:
+    return [edge for gene, rule in network.rules.items() for edge in _edges_into(gene, rule)]
+
+
 def strong_edges(network: Network) -> list[tuple[str, str]]:
-    return [(edge.regulator, edge.gene) for edge in edges(network) if edge.influence >= STRONG]
+    return [(edge.regulator, edge.gene) for edge in edges(network) if edge.effect >= STRONG]

@@ -21,6 +21,7 @@ class _Details(BaseModel, defer_build=True):
     aliases: dict[str, str] = {}
     step_length: _Rate | None = None
     time_unit: str = ""
+    inferred: bool = False
 
 
 COMMENT = re.compile(rf"\s*#@ ({'|'.join(_Details.__annotations__)}) (.*)")
@@ -48,9 +49,10 @@ def restored(network: Network, lines: Sequence[str]) -> Network:
     return replace(
         network,
         rates={node: Rates(*pair) for node, pair in details.rates.items()},
-        start_chances=details.start_chances,
-        genes=details.genes,
-        aliases=details.aliases,
+        start_chances={**network.start_chances, **details.start_chances},
+        genes={**network.genes, **details.genes},
+        aliases={**network.aliases, **details.aliases},
         step_length=details.step_length,
         time_unit=details.time_unit,
+        inferred=details.inferred,
     )

@@ -14,5 +14,7 @@ def write(network: Network) -> str:
         rule = "; ".join(f"{to_text(function)} ({p:.6g})" for function, p in choices)
         graph.add_node(node, name=node, input=node in network.inputs, rule=rule)
     for edge in edges(network):
-        graph.add_edge(edge.regulator, edge.gene, sign=edge.sign, influence=edge.influence)
+        graph.add_edge(
+            edge.regulator, edge.gene, sign=edge.sign, influence=edge.influence, effect=edge.effect
+        )
     return "\n".join(['<?xml version="1.0" encoding="UTF-8"?>', *nx.generate_graphml(graph), ""])

@@ -1,0 +1,1 @@
+"""SBML-qual models, through libSBML."""
