@@ -2,6 +2,8 @@ from .api.control import explain as explain
 from .api.control import prime as prime
 from .api.control import train as train
 from .api.models import attractors as attractors
+from .api.models import count_fixed_points as count_fixed_points
+from .api.models import fixed_points as fixed_points
 from .api.models import load as load
 from .api.models import save as save
 from .control.evaluation import evaluate as evaluate

@@ -1,24 +1,32 @@
 """The commands that examine and convert a model."""
 
-from enum import StrEnum
 from pathlib import Path
-from typing import Annotated, Any
+from typing import Annotated, Literal
 
 import typer
 
-from pbnflow.cli.options import AsJson, Model, SeedOption, pattern
+from pbnflow.cli.options import AsJson, Model, SeedOption
+from pbnflow.errors import InputError
 
 commands = typer.Typer()
-Method = StrEnum("Method", ["auto", "exact", "sampled"])
+
+Held = Annotated[str, typer.Option(help="Mutations, drugs or inputs, as in A=0,B=1.")]
 
 
 @commands.command()
 def attractors(
     model: Model,
-    target: Annotated[str, typer.Option(help="Label the attractors that show this pattern.")] = "",
-    method: Annotated[Method, typer.Option(help="auto is exact where that fits.")] = Method.auto,
+    target: Annotated[str, typer.Option(help="Label those that meet this pattern or formula.")] = "",
+    hold: Held = "",
+    updates: Annotated[
+        Literal["synchronous", "asynchronous"] | None,
+        typer.Option(help="By default synchronous, unless the model has rates."),
+    ] = None,
+    method: Annotated[
+        Literal["auto", "exact", "sampled"], typer.Option(help="auto is exact where that fits.")
+    ] = "auto",
     networks: Annotated[int, typer.Option(help="Networks to draw when sampling.")] = 100_000,
-    most: Annotated[int, typer.Option(help="Attractors to list.")] = 50,
+    most: Annotated[int | None, typer.Option(help="Attractors to list.")] = None,
     seed: SeedOption = 0,
     as_json: AsJson = False,
 ) -> None:
@@ -29,8 +37,16 @@ def attractors(
     from pbnflow.api import models as api
     from pbnflow.tables import to_tsv
 
-    options: dict[str, Any] = {"method": method.value, "networks": networks, "most": most}
-    table = api.attractors(api.load(model), pattern(target, "--target"), seed, **options)
+    table = api.attractors(
+        api.load(model),
+        target,
+        seed,
+        updates=updates,
+        hold=hold,
+        method=method,
+        networks=networks,
+        most=most,
+    )
     if as_json:
         print(table.to_json(orient="records", indent=2, double_precision=15))
     else:
@@ -38,12 +54,43 @@ def attractors(
 
 
 @commands.command()
+def fixed_points(
+    model: Model,
+    trap_spaces: Annotated[
+        bool, typer.Option("--trap-spaces", help="The minimal trap spaces, fixed points included.")
+    ] = False,
+    count: Annotated[bool, typer.Option("--count", help="Print their number alone.")] = False,
+    hold: Held = "",
+) -> None:
+    """List every state that no rule changes, for all values of the inputs.
+
+    The table has a column per node. In a trap space, * marks a node that varies.
+    """
+    from pbnflow.api import models as api
+
+    network = api.load(model)
+    if count:
+        print(api.count_fixed_points(network, trap_spaces, hold=hold))
+        return
+    from pbnflow.tables import to_tsv
+
+    table = api.fixed_points(network, trap_spaces, hold=hold)
+    print(to_tsv(table.astype(object).fillna("*")), end="")
+
+
+@commands.command()
 def convert(
     model: Model,
-    out: Annotated[Path, typer.Argument(help="A .bn, .bnet, .sbml, .prism or .graphml file.")],
+    out: Annotated[
+        Path, typer.Argument(help="A .bn, .bnet, .bnd, .sbml, .prism or .graphml file.")
+    ],
+    force: Annotated[bool, typer.Option("--force", help="Replace a file that exists.")] = False,
 ) -> None:
     """Write a model in another format, chosen by the extension."""
-    from pbnflow.data.download import locate_model
-    from pbnflow.network.io import load_network, save_network
+    from pbnflow.api import models as api
+    from pbnflow.network.io import files_written
 
-    save_network(load_network(locate_model(model)), out)
+    for path in files_written(out):
+        if path.exists() and not force:
+            raise InputError(f"{path} exists. Choose another name, or add --force to replace it.")
+    api.save(api.load(model), out)

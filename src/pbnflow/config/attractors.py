@@ -8,11 +8,12 @@ from pbnflow.config.base import Settings
 
 
 class Attractors(Settings):
-    """The attractors of the Boolean networks that can be drawn from a model."""
+    """The search for the states in which a network settles."""
 
     method: Literal["auto", "exact", "sampled"] = "auto"
     """`auto` is exact where that fits, and samples otherwise."""
     networks: int = Field(100_000, ge=1, le=100_000_000)
-    """How many networks to draw when sampling."""
-    most: PositiveInt = 50
-    """How many to list. The rest share one row, `other`."""
+    """How many networks or starts to draw when sampling, at most."""
+    most: PositiveInt | None = None
+    """How many to list: by default 5,000, but 50 of the networks drawn from a probabilistic
+    model. The rest share one row, `other`."""

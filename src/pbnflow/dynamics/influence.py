@@ -1,18 +1,23 @@
 """Each gene's influence, and how the rules differ between two networks."""
 
 from collections.abc import Mapping
+from typing import NamedTuple
 
 import numpy as np
 import pandas as pd
 
 from pbnflow.network.expression import to_text
+from pbnflow.network.leaning import leanings
 from pbnflow.network.minimise import MAX_REGULATORS, from_truth_table, simplified
 from pbnflow.network.model import Network
+from pbnflow.network.rule import Rule
 from pbnflow.network.wiring import Edge, edges
+
+COIN = "a coin toss"
 
 
 def edge_table(network: Network) -> pd.DataFrame:
-    return pd.DataFrame(edges(network), columns=Edge._fields).astype({"influence": float})
+    return pd.DataFrame(edges(network), columns=Edge._fields).astype({"influence": float, "effect": float})
 
 
 def influence_table(network: Network) -> pd.DataFrame:
@@ -45,13 +50,24 @@ def rule_table(network: Network) -> pd.DataFrame:
     return pd.DataFrame(rows, columns=["gene", "rule", "probability"])
 
 
+class _Logic(NamedTuple):
+    rule: str  # when the gene is more likely on than off
+    certainty: float  # the mean chance of its likelier value
+    toss_up: str  # when it leans neither way
+
+
+def _logic(rule: Rule) -> _Logic:
+    if len(rule.regulators) > MAX_REGULATORS:
+        function, probability = max(rule.choices, key=lambda choice: choice[1])
+        return _Logic(to_text(function), probability, "")
+    leaning, certainty = leanings(rule), np.maximum(rule.chances, 1 - rule.chances).mean()
+    if (leaning == 0.5).all():
+        return _Logic(COIN, certainty, "")
+    on, undecided = (from_truth_table(leaning == value, rule.regulators) for value in (1, 0.5))
+    return _Logic(to_text(on), certainty, to_text(undecided) if undecided else "")
+
+
 def summary_table(network: Network) -> pd.DataFrame:
-    """One line a gene: when it is more likely on than off, and how often it then obeys."""
-    rows = []
-    for gene, rule in network.rules.items():
-        function, certainty = max(rule.choices, key=lambda choice: choice[1])
-        if len(rule.regulators) <= MAX_REGULATORS:
-            function = from_truth_table(rule.chances > 0.5, rule.regulators)
-            certainty = np.maximum(rule.chances, 1 - rule.chances).mean()
-        rows.append((gene, to_text(function), certainty))
-    return pd.DataFrame(rows, columns=["gene", "rule", "certainty"])
+    """One line per gene: when it is likely to be on, and how surely."""
+    rows = [(gene, *_logic(rule)) for gene, rule in network.rules.items()]
+    return pd.DataFrame(rows, columns=["gene", *_Logic._fields])

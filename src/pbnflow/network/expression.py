@@ -81,6 +81,14 @@ def names_in(expression: Expression) -> list[str]:
     return [] if isinstance(expression, bool) else [expression]
 
 
+def signed_names(expression: Expression, sign: int = 1) -> set[tuple[str, int]]:
+    """Each name with 1 where it stands plain, and with -1 where it stands negated."""
+    if not isinstance(expression, Gate):
+        return set() if isinstance(expression, bool) else {(expression, sign)}
+    inner = -sign if expression.operator == "!" else sign
+    return {signed for operand in expression.operands for signed in signed_names(operand, inner)}
+
+
 def conjunction(pattern: Mapping[str, int]) -> Expression:
     return joined("&", (name if value else negation(name) for name, value in pattern.items()))
 

@@ -5,7 +5,7 @@ from typing import NamedTuple
 import numpy as np
 
 from pbnflow.compiled import Bits, Floats
-from pbnflow.network.expression import Expression, Gate, packed, packed_value, unpacked
+from pbnflow.network.expression import packed, packed_value, signed_names, unpacked
 from pbnflow.network.model import Network
 from pbnflow.network.rule import Rule
 from pbnflow.network.states import all_states
@@ -46,13 +46,6 @@ def _contexts(width: int) -> tuple[Bits, Floats]:
     return contexts, weights / weights.sum()
 
 
-def _written_signs(expression: Expression, regulator: str, sign: int = 1) -> set[int]:
-    if not isinstance(expression, Gate):
-        return {sign} if expression == regulator else set()
-    inner = -sign if expression.operator == "!" else sign
-    return {s for part in expression.operands for s in _written_signs(part, regulator, inner)}
-
-
 def _sign(raising: float, lowering: float) -> str:
     if not raising + lowering:
         return "none"
@@ -67,6 +60,7 @@ def _edges_into(gene: str, rule: Rule) -> list[Edge]:
     ones = (1 << len(contexts)) - 1
     before = [packed_value(function, columns, ones) for function in rule.functions]
     values = np.array([unpacked(column, len(contexts)) for column in before], float)
+    written = {signed for function in rule.functions for signed in signed_names(function)}
     found = []
     for regulator, was_on in zip(rule.regulators, contexts.T, strict=True):
         flipped = columns | {regulator: columns[regulator] ^ ones}
@@ -77,15 +71,16 @@ def _edges_into(gene: str, rule: Rule) -> list[Edge]:
         lowering = float(weights @ (-rise * (rise < -_ROUNDING)))
         sign = _sign(raising, lowering)
         if len(rule.regulators) > _EXACT_REGULATORS and not changes.any():
-            written = {s for f in rule.functions for s in _written_signs(f, regulator)}
-            sign = _sign(1 in written, -1 in written)
+            sign = _sign((regulator, 1) in written, (regulator, -1) in written)
         influence = float(rule.probabilities @ np.abs(changes) @ weights)
         found.append(Edge(regulator, gene, sign, influence, raising + lowering))
     return found
 
 
 def edges(network: Network) -> list[Edge]:
-    return [edge for gene, rule in network.rules.items() for edge in _edges_into(gene, rule)]
+    found = [edge for gene, rule in network.rules.items() for edge in _edges_into(gene, rule)]
+    # Influence depends on how the chances are written as functions, which a fit leaves open.
+    return [edge._replace(influence=edge.effect) for edge in found] if network.inferred else found
 
 
 def strong_edges(network: Network) -> list[tuple[str, str]]:

@@ -8,7 +8,7 @@ from pbnflow.compiled import Bits, Flags, Ints, kernel
 from pbnflow.dynamics.attractors.ensemble import Cycle, Ensemble, Tally, record
 from pbnflow.network.states import number_of
 
-_LONGEST_SEARCH = 1024
+LONGEST_CYCLE = 1024
 
 
 @kernel
@@ -122,7 +122,7 @@ def sample_starts(ensemble: Ensemble, starts: int, rng: np.random.Generator) -> 
     # Brent's method: a start is done once it returns to where the current lap began.
     lap: list[Bits] = [current]
     walking, length = np.ones(starts, bool), 4
-    while walking.any() and length <= _LONGEST_SEARCH:
+    while walking.any() and length <= LONGEST_CYCLE:
         current = np.take_along_axis(ensemble.values(current), chosen, axis=1)
         closed = walking & (current == lap[0]).all(axis=1)
         for start in np.flatnonzero(closed):

@@ -5,6 +5,7 @@ from typing import NamedTuple
 import numpy as np
 
 from pbnflow.compiled import Bits, Floats, Ints, kernel, random_bits
+from pbnflow.dynamics.attractors.landscape import Attractor
 from pbnflow.network.model import Network
 from pbnflow.network.rule import Rule
 from pbnflow.network.simulation import compile_rules, evaluate
@@ -20,8 +21,9 @@ class Cycle(NamedTuple):
     probability: float  # that a drawn network has it
     basin: float  # that a drawn network reaches it from a uniformly drawn state
 
-    def bits(self, width: int) -> Bits:
-        return np.array([state_of(number, width) for number in self.states])
+    def attractor(self, width: int) -> Attractor:
+        states = np.array([state_of(number, width) for number in self.states])
+        return Attractor.of_states("cycle", states, self.basin, self.probability)
 
 
 class Ensemble:

@@ -1,64 +1,69 @@
 """The share of time spent in each phenotype in the long run, also under each knock-out."""
 
 from collections.abc import Mapping
+from typing import NamedTuple
 
 import numpy as np
 import pandas as pd
-from scipy.sparse.linalg import LinearOperator, gmres
 
 from pbnflow.compiled import Floats
-from pbnflow.dynamics.expectation import Expectation
-from pbnflow.network.model import Network
-from pbnflow.network.states import Pattern, all_states, matches
+from pbnflow.dynamics.attractors.limit import limit_distribution
+from pbnflow.dynamics.attractors.search import left_alone
+from pbnflow.dynamics.base import Dynamics
+from pbnflow.dynamics.condition import Condition
+from pbnflow.network.states import Pattern
 from pbnflow.parallel import map_in_order
 
-_EXACT_NODES = 18
+_EXACT_NODES = {"synchronous": 18, "asynchronous": 13}
 _RUNS, _SETTLING, _COUNTED = 512, 100, 60
 
 
-def limit_distribution(expectation: Expectation) -> Floats | None:
-    """The time average from a uniform start, or None if the solver does not converge.
-
-    GMRES only ever adds vectors in the range of I - P, so of all stationary distributions it finds
-    the one that this start leads to, even where the chain is periodic or has several traps.
-    """
-    size = expectation.size
-    drift = LinearOperator((size, size), lambda d: d - expectation.step(d), dtype=float)
-    start = np.full(size, 1 / size)
-    limit, failed = gmres(drift, drift @ start, atol=1e-13, rtol=0, restart=60, maxiter=20)
-    return None if failed else np.maximum(start - limit, 0)
+class _Shares(NamedTuple):
+    of_phenotypes: Floats
+    method: str
 
 
-def _shares(network: Network, patterns: list[Pattern], seed: int) -> tuple[list[float], str]:
-    if len(network) <= _EXACT_NODES:
-        expectation = Expectation(network)
-        if (limit := limit_distribution(expectation)) is not None:
-            states = all_states(len(network))
-            order = [network.index[node] for node in expectation.nodes]
-            return [limit[matches(states, network.row(p)[order])].sum() for p in patterns], "exact"
+def _shares(dynamics: Dynamics, conditions: list[Condition], seed: int) -> _Shares:
+    network = dynamics.network
+    if len(network) <= _EXACT_NODES[dynamics.updates]:
+        limit = limit_distribution(dynamics)
+        if limit is not None:
+            shares = [limit[condition.table(network.nodes)].sum() for condition in conditions]
+            return _Shares(np.array(shares), "exact")
     rng = np.random.default_rng(seed)
-    starts = rng.integers(2, size=(_RUNS, len(network)), dtype=np.uint8)
-    late = network.simulate(starts, _SETTLING + _COUNTED, rng)[-_COUNTED:]
-    return [matches(late, network.row(p)).mean() for p in patterns], "simulated"
+    path = [rng.integers(2, size=(_RUNS, len(network)), dtype=np.uint8)]
+    for _ in range(_SETTLING + _COUNTED):
+        path.append(dynamics.sample(path[-1], rng))
+    late = np.array(path[-_COUNTED:])
+    shares = [network.satisfied(condition.expression, late).mean() for condition in conditions]
+    return _Shares(np.array(shares), "simulated")
 
 
 def long_run_table(
-    network: Network, phenotypes: Mapping[str, Pattern], seed: int = 0
+    dynamics: Dynamics,
+    phenotypes: Mapping[str, Condition],
+    seed: int = 0,
+    holds: Pattern | None = None,
+    threads: int = 1,
 ) -> pd.DataFrame:
     """One row for each knock-out (or `none`) and phenotype."""
-    patterns: list[Pattern] = [network.pattern(network.row(p, n)) for n, p in phenotypes.items()]
-    relevant = network.restricted(network.upstream(name for p in patterns for name in p))
-    intact = _shares(relevant, patterns, seed)
+    conditions = list(phenotypes.values())
+    read = [node for condition in conditions for node in condition.nodes]
+    alone = left_alone(dynamics, holds or {})
+    relevant = alone.restricted(alone.bearing_on(read))
+    intact = _shares(relevant, conditions, seed)
 
-    def knocked_out(node: str) -> tuple[list[float], str]:
-        if node not in relevant.index:
+    def knocked_out(node: str) -> _Shares:
+        if node not in relevant.network.index:
             return intact
-        return _shares(relevant.with_constants({node: 0}), patterns, seed)
+        return _shares(left_alone(relevant, {node: 0}), conditions, seed)
 
-    results = [intact, *map_in_order(knocked_out, network.nodes, "knock-outs")]
+    nodes = dynamics.network.nodes
+    results = [intact, *map_in_order(knocked_out, nodes, "knock-outs", threads)]
     rows = [
-        (node, name, round(share, 10), method)
-        for node, (shares, method) in zip(["none", *network.nodes], results, strict=True)
-        for name, share in zip(phenotypes, shares, strict=True)
+        (node, name, round(share, 10), result.method)
+        for node, result in zip(["none", *nodes], results, strict=True)
+        for name, share in zip(phenotypes, result.of_phenotypes, strict=True)
     ]
-    return pd.DataFrame(rows, columns=["knock_out", "phenotype", "share", "method"])
+    table = pd.DataFrame(rows, columns=["knock_out", "phenotype", "share", "method"])
+    return table.assign(updates=dynamics.updates)

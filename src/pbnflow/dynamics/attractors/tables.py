@@ -1,116 +1,107 @@
-"""A network's attractors, by the best method that fits, labelled with phenotypes."""
+"""Attractors as tables, described by their genes and labelled with phenotypes."""
 
 from collections.abc import Mapping
+from typing import Literal
 
 import numpy as np
 import pandas as pd
 
-from pbnflow.compiled import Bits, Seed
-from pbnflow.config.attractors import Attractors
 from pbnflow.dynamics.attractors.chain import analyse_chain
-from pbnflow.dynamics.attractors.cycles_exact import walk_paths
-from pbnflow.dynamics.attractors.cycles_sampled import (
-    sample_basins,
-    sample_probabilities,
-    sample_starts,
-)
-from pbnflow.dynamics.attractors.ensemble import MAX_NODES, Cycle, Ensemble, Tally
-from pbnflow.errors import TooLargeError
+from pbnflow.dynamics.attractors.ensemble import MAX_NODES
+from pbnflow.dynamics.attractors.landscape import Attractor, Landscape
+from pbnflow.dynamics.attractors.search import draws_once, left_alone
+from pbnflow.dynamics.base import Dynamics
+from pbnflow.dynamics.condition import Condition
+from pbnflow.errors import listing
+from pbnflow.network.expression import given
+from pbnflow.network.leaning import TOSS_UP
+from pbnflow.network.minimise import simplified
 from pbnflow.network.model import Network
-from pbnflow.network.states import Pattern, bits_of, describe, matches
+from pbnflow.network.states import FREE, Pattern, bits_of, describe, number_of
 
-_STEPS = {"auto": 3 * 10**7, "exact": 10**9}  # of the exact walk: about 1 s and 30 s
-_SAMPLED_STATES = 5 * 10**9  # networks times recurrent states
-_SAMPLED_STARTS = 2000
-
-
-def find_cycles(network: Network, settings: Attractors, seed: Seed) -> tuple[list[Cycle], str]:
-    """The attractors of the Boolean networks in the ensemble, and how they were found."""
-    ensemble, rng = Ensemble(network), np.random.default_rng(seed)
-    refusal = TooLargeError(
-        f"The attractors of this network of {len(network)} nodes cannot be had exactly (the limit "
-        f"is {MAX_NODES} nodes, and fewer with many functions). Use the method auto or sampled."
-    )
-    if not ensemble.enumerable:
-        if settings.method == "exact":
-            raise refusal
-        starts = min(settings.networks, _SAMPLED_STARTS)
-        return sample_starts(ensemble, starts, rng), f"sampled from {starts:,} starts"
-
-    true, recurrent = ensemble.true_functions(), analyse_chain(network).recurrent
-
-    def walked(tally: Tally, basins: bool) -> bool:
-        budget = _STEPS.get(settings.method, 0)
-        return walk_paths(true, ensemble.weights, recurrent, tally, basins=basins, budget=budget)
-
-    tally = Tally.empty()
-    if not walked(tally, basins=False):
-        networks = min(settings.networks, _SAMPLED_STATES // int(recurrent.sum()))
-        tally, method = Tally.empty(), f"sampled from {networks:,} networks"
-        sample_probabilities(ensemble, true, recurrent, tally, networks, rng)
-    elif walked(tally, basins=True):
-        return tally.cycles(settings.most), "exact"
-    else:
-        tally.sums[:, 1], method = 0, "exact, with sampled basins"
-    if settings.method == "exact":
-        raise refusal
-    sample_basins(ensemble, true, tally, settings.networks, rng)
-    return tally.cycles(settings.most), method
+Phenotypes = Mapping[str, Condition]
+_MOST_NUMBERED = 4096
+_MOST_TRAPS = 50
 
 
-def phenotype(network: Network, states: Bits, phenotypes: Mapping[str, Pattern]) -> str:
-    """The first phenotype that all the states show, else the first that some show."""
-    shown = {name: matches(states, network.row(p, name)) for name, p in phenotypes.items()}
-    names = [name for name, flags in shown.items() if flags.all()]
-    names += [f"partly {name}" for name, flags in shown.items() if flags.any()]
+def extent(attractor: Attractor, condition: Condition) -> Literal["all", "some", "none"]:
+    """How many of an attractor's states, or of a trap space's, meet a condition."""
+    if len(attractor.states):
+        met = condition.met_by(attractor.states)
+        return "all" if met.all() else "some" if met.any() else "none"
+    left = simplified(given(condition.expression, condition.network.pattern(attractor.space)))
+    return "all" if left is True else "none" if left is False else "some"
+
+
+def phenotype(attractor: Attractor, phenotypes: Phenotypes) -> str:
+    """The first phenotype that all its states show, else the first that some show."""
+    extents = {name: extent(attractor, condition) for name, condition in phenotypes.items()}
+    names = [name for name, met in extents.items() if met == "all"]
+    names += [f"partly {name}" for name, met in extents.items() if met == "some"]
     return names[0] if names else "other"
 
 
-def _described(
-    network: Network, states: Bits, phenotypes: Mapping[str, Pattern]
-) -> dict[str, object]:
-    steady = np.flatnonzero((states == states[0]).all(axis=0))
+def _numbered(attractor: Attractor) -> str:
+    if 0 < len(attractor.states) <= _MOST_NUMBERED:
+        return " ".join(str(number_of(state)) for state in attractor.states)
+    return "".join("01*"[value] for value in attractor.space)
+
+
+def _row(network: Network, attractor: Attractor, phenotypes: Phenotypes) -> dict[str, object]:
     return {
-        "phenotype": phenotype(network, states, phenotypes),
-        "length": len(states),
-        "steady": describe({network.nodes[node]: states[0, node] for node in steady}),
+        "states": _numbered(attractor),
+        "probability": None if network.inferred else attractor.probability,
+        "basin": attractor.basin,
+        "phenotype": phenotype(attractor, phenotypes),
+        "length": len(attractor.states) or None,
+        "steady": describe(network.pattern(attractor.space)),
+        "varying": ", ".join(network.nodes[k] for k in np.flatnonzero(attractor.space == FREE)),
+        "kind": attractor.kind,
     }
 
 
 def attractor_table(
-    network: Network,
-    phenotypes: Mapping[str, Pattern],
-    settings: Attractors = Attractors(),
-    seed: Seed = 0,
+    dynamics: Dynamics, landscape: Landscape, phenotypes: Phenotypes
 ) -> pd.DataFrame:
-    """One row an attractor, largest basin first, and a row `other` for the basins left over."""
-    cycles, method = find_cycles(network, settings, seed)
-    cycles.sort(key=lambda c: (-round(c.basin, 12), -round(c.probability, 12), c.states))
-    rows = [
-        {
-            "states": " ".join(map(str, cycle.states)),
-            "probability": cycle.probability,
-            "basin": cycle.basin,
-            **_described(network, cycle.bits(len(network)), phenotypes),
-        }
-        for cycle in cycles[: settings.most]
-    ]
-    rest = 1 - sum(cycle.basin for cycle in cycles[: settings.most])
+    """One row per attractor, and a row `other` for the basins left over."""
+    rows = [_row(dynamics.network, attractor, phenotypes) for attractor in landscape.attractors]
+    rest = 1 - sum(attractor.basin for attractor in landscape.attractors)
     if rest > 1e-9:
         rows.append({"states": "other", "basin": rest, "phenotype": "unlisted"})
-    columns = ["states", "probability", "basin", "phenotype", "length", "steady"]
-    return pd.DataFrame(rows, columns=columns).assign(method=method)
+    table = pd.DataFrame(rows).astype({"probability": float})
+    return table.assign(
+        updates=dynamics.updates, method=landscape.method, complete=landscape.complete
+    )
 
 
-def trap_table(network: Network, phenotypes: Mapping[str, Pattern], most: int = 50) -> pd.DataFrame:
-    """The stochastic network's own attractors: sets of states that it can never leave.
+def remarks(dynamics: Dynamics, holds: Pattern) -> list[str]:
+    """Sentences that say which network's attractors these are, where that is not plain."""
+    network, sentences = dynamics.network, []
+    if network.inferred:
+        sentences.append(
+            "Attractors are those of the fitted network without its noise: each gene takes its "
+            f"likelier value, or either if its chance lies within {TOSS_UP:g} of one half."
+        )
+    still_inputs = left_alone(dynamics, holds).network.inputs
+    if set_by_model := [n for n in network.inputs if n not in (*still_inputs, *holds)]:
+        values = (f"{node}={network.start_chances[node]:g}" for node in set_by_model)
+        sentences.append(f"Inputs keep the values that the model gives them: {listing(values)}.")
+    return sentences
 
-    Empty for a network too large to enumerate.
+
+def trap_table(dynamics: Dynamics, phenotypes: Phenotypes, holds: Pattern) -> pd.DataFrame:
+    """With functions drawn afresh at each step, the sets of states that are never left.
+
+    Empty where those are the network's attractors anyway, and where it is too large to enumerate.
     """
-    traps = analyse_chain(network).traps if len(network) <= MAX_NODES else []
-    rows = [
-        {"first_state": trap[0], **_described(network, bits_of(trap, len(network)), phenotypes)}
-        for trap in traps[:most]
-    ]
-    columns = ["first_state", "length", "phenotype", "steady"]
-    return pd.DataFrame(rows, columns=columns).assign(of=len(traps))
+    columns = ["first_state", "length", "phenotype", "steady", "of"]
+    network = left_alone(dynamics, holds).network
+    if not draws_once(dynamics) or len(network) > MAX_NODES:
+        return pd.DataFrame(columns=columns)
+    trap = analyse_chain(network).trap
+    firsts, rows = np.unique(trap[trap >= 0]), []
+    for first in firsts[:_MOST_TRAPS]:
+        states = bits_of(np.flatnonzero(trap == first), len(network))
+        row = _row(network, Attractor.of_states("set of states", states, 0), phenotypes)
+        rows.append(row | {"first_state": first, "of": len(firsts)})
+    return pd.DataFrame(rows, columns=columns)
