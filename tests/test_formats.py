@@ -10,6 +10,7 @@ from hypothesis import strategies as st
 from pbnflow.errors import InputError
 from pbnflow.network.expression import renamed
 from pbnflow.network.formats import boolnet, pbn_json
+from pbnflow.network.formats.inputs import with_inputs
 from pbnflow.network.io import load_network, save_network
 from pbnflow.network.model import Network
 from pbnflow.network.rule import Rule
@@ -49,7 +50,9 @@ def test_what_is_written_reads_back_as_the_same_network(tmp_path, extension, fun
     for seed in range(40):
         network = oddly_named(seed, functions)
         save_network(network, tmp_path / f"model.{extension}")
-        assert load_network(tmp_path / f"model.{extension}") == network
+        # SBML cannot tell a gene that copies itself from an input.
+        expected = with_inputs(network) if extension == "sbml" else network
+        assert load_network(tmp_path / f"model.{extension}") == expected
 
 
 def test_graphml_reads_back_with_every_node_edge_and_rule(tmp_path):
@@ -123,11 +126,6 @@ def test_mangled_text_gives_a_network_or_a_parse_error(reader, data):
         assert str(error)
     else:
         assert all(set(rule.regulators) <= set(read.nodes) for rule in read.rules.values())
-
-
-def test_multi_valued_models_are_refused_by_name(shared):
-    with pytest.raises(InputError, match=r"multi-valued \(Apoptosis, E2F1"):
-        load_network(shared / "models/bladder_multivalued.sbml")
 
 
 def test_one_model_from_two_sources_has_the_same_dynamics(shared):

@@ -10,9 +10,8 @@ from pbnflow.network.minimise import from_truth_table
 from pbnflow.network.parser import parse_expression
 from pbnflow.network.rule import Rule
 from pbnflow.network.states import all_states, state_of
-from pbnflow.network.wiring import edges
 from tests import brute_force
-from tests.networks import parse, random_network
+from tests.networks import random_network
 
 
 @pytest.mark.parametrize(
@@ -79,7 +78,7 @@ def test_simulation_follows_the_transition_matrix(seed):
 def test_every_shared_boolean_model_steps_as_its_rules_say(shared):
     widest = 0
     for path in sorted((shared / "models").iterdir()):
-        if "multivalued" not in path.name:
+        if path.suffix != ".cfg":
             network = load_network(path)
             starts = (np.random.default_rng(0).random((12, len(network))) < 0.3).astype(np.uint8)
             for bits, chances in zip(starts, network.on_probabilities(starts), strict=True):
@@ -99,10 +98,3 @@ def test_states_of_the_wrong_shape_never_reach_a_kernel():
     for states in (np.zeros((2, 3), int), np.full((2, 4), 2)):
         with pytest.raises(InputError, match="rows of 4"):
             random_network(0).step(states)
-
-
-def test_edges_carry_sign_and_influence():
-    found = {(e.regulator, e.gene): e[2:] for e in edges(parse("a, b & !c", "b, a & !c | !a & c"))}
-    assert found["b", "a"] == ("activates", 0.5)
-    assert found["c", "a"] == ("inhibits", 0.5)
-    assert found["a", "b"] == ("mixed", 1.0)

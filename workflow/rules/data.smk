@@ -78,26 +78,3 @@ rule prior:
         downloads=plan.downloads,
     script:
         "../scripts/prior.py"
-
-
-rule import_model:
-    """Bring a given model into BoolNet's format."""
-    input:
-        lambda wc: plan.given_model(wc.given, wc.cohort),
-    output:
-        "results/{given}/models/{cohort}.bn",
-    log:
-        "results/logs/{given}/import_model_{cohort}.log",
-    benchmark:
-        "results/logs/{given}/import_model_{cohort}.benchmark.tsv"
-    priority: 50
-    conda:
-        "../../envs/environment.yaml"
-    threads: 1
-    resources:
-        mem_mb=needs.table_memory,
-        runtime=needs.table_minutes,
-    params:
-        code=fingerprint("import_model"),
-    script:
-        "../scripts/import_model.py"

@@ -16,7 +16,9 @@ Held = Annotated[str, typer.Option(help="Mutations, drugs or inputs, as in A=0,B
 @commands.command()
 def attractors(
     model: Model,
-    target: Annotated[str, typer.Option(help="Label those that meet this pattern or formula.")] = "",
+    target: Annotated[
+        str, typer.Option(help="Label those that meet this pattern or formula.")
+    ] = "",
     hold: Held = "",
     updates: Annotated[
         Literal["synchronous", "asynchronous"] | None,

@@ -3,14 +3,13 @@
 import numpy as np
 
 from pbnflow.compiled import Bits
-from pbnflow.config.attractors import Attractors
 from pbnflow.config.control import Start
-from pbnflow.dynamics.attractors.tables import find_cycles
+from pbnflow.dynamics.attractors.starts import states_outside
+from pbnflow.dynamics.condition import Condition
+from pbnflow.dynamics.synchronous import Synchronous
 from pbnflow.errors import InputError
 from pbnflow.network.model import Network
-from pbnflow.network.states import FREE, matches, state_of
-
-_MOST_ATTRACTORS = 10
+from pbnflow.network.states import FREE, number_of, state_of
 
 
 def start_rows(network: Network, start: Start | None, target: Bits) -> dict[str, Bits]:
@@ -31,17 +30,10 @@ def start_rows(network: Network, start: Start | None, target: Bits) -> dict[str,
 
 def _outside(network: Network, target: Bits) -> dict[str, Bits]:
     """One state from each of the largest attractors that miss the target, or else leave it."""
-    cycles, _ = find_cycles(network, Attractors(), seed=0)
-    missing, leaving = dict[str, Bits](), dict[str, Bits]()
-    for cycle in sorted(cycles, key=lambda cycle: (-round(cycle.basin, 12), cycle.states)):
-        states = cycle.bits(len(network))
-        outside = np.flatnonzero(~matches(states, target))
-        if len(outside):
-            group = missing if len(outside) == len(states) else leaving
-            group[f"state {cycle.states[outside[0]]}"] = states[outside[0]]
-    if not (missing or leaving):
+    states = states_outside(Synchronous(network), Condition.of(network, network.pattern(target)))
+    if not states:
         raise InputError("start: every attractor lies in the target. Give a start pattern.")
-    return dict(list((missing or leaving).items())[:_MOST_ATTRACTORS])
+    return {f"state {number_of(state)}": state for state in states}
 
 
 def completed(patterns: Bits, rng: np.random.Generator) -> Bits:

@@ -17,7 +17,9 @@ COIN = "a coin toss"
 
 
 def edge_table(network: Network) -> pd.DataFrame:
-    return pd.DataFrame(edges(network), columns=Edge._fields).astype({"influence": float, "effect": float})
+    return pd.DataFrame(edges(network), columns=Edge._fields).astype(
+        {"influence": float, "effect": float}
+    )
 
 
 def influence_table(network: Network) -> pd.DataFrame:

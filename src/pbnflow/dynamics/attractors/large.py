@@ -33,7 +33,9 @@ def _spaces(network: Network, most: int) -> tuple[Bits, str]:
 
 def sampled_cycles(network: Network, runs: int, most: int, rng: np.random.Generator) -> Landscape:
     """Under synchronous updates, with each run's functions drawn once."""
-    cycles = [cycle.attractor(len(network)) for cycle in sample_starts(Ensemble(network), runs, rng)]
+    cycles = [
+        cycle.attractor(len(network)) for cycle in sample_starts(Ensemble(network), runs, rng)
+    ]
     spaces, gap = _spaces(network, most)
     first_states = np.array([cycle.states[0] for cycle in cycles]).reshape(-1, len(network))
     unreached = np.setdiff1d(np.arange(len(spaces)), containing(spaces, first_states))

@@ -8,7 +8,7 @@ import pandas as pd
 
 from pbnflow.compiled import Floats
 from pbnflow.dynamics.attractors.limit import limit_distribution
-from pbnflow.dynamics.attractors.search import left_alone
+from pbnflow.dynamics.attractors.search import set_inputs
 from pbnflow.dynamics.base import Dynamics
 from pbnflow.dynamics.condition import Condition
 from pbnflow.network.states import Pattern
@@ -23,7 +23,10 @@ class _Shares(NamedTuple):
     method: str
 
 
-def _shares(dynamics: Dynamics, conditions: list[Condition], seed: int) -> _Shares:
+def _shares(dynamics: Dynamics, conditions: list[Condition], holds: Pattern, seed: int) -> _Shares:
+    read = [node for condition in conditions for node in condition.nodes]
+    conditions, dynamics = [c.given(holds) for c in conditions], dynamics.holding(holds)
+    dynamics = dynamics.restricted(dynamics.bearing_on(read))
     network = dynamics.network
     if len(network) <= _EXACT_NODES[dynamics.updates]:
         limit = limit_distribution(dynamics)
@@ -49,14 +52,14 @@ def long_run_table(
     """One row for each knock-out (or `none`) and phenotype."""
     conditions = list(phenotypes.values())
     read = [node for condition in conditions for node in condition.nodes]
-    alone = left_alone(dynamics, holds or {})
-    relevant = alone.restricted(alone.bearing_on(read))
-    intact = _shares(relevant, conditions, seed)
+    standing = {**set_inputs(dynamics.network), **(holds or {})}
+    relevant = dynamics.holding(standing).bearing_on(read) | set(standing)
+    intact = _shares(dynamics, conditions, standing, seed)
 
     def knocked_out(node: str) -> _Shares:
-        if node not in relevant.network.index:
+        if node not in relevant:
             return intact
-        return _shares(left_alone(relevant, {node: 0}), conditions, seed)
+        return _shares(dynamics, conditions, standing | {node: 0}, seed)
 
     nodes = dynamics.network.nodes
     results = [intact, *map_in_order(knocked_out, nodes, "knock-outs", threads)]

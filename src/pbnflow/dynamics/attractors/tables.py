@@ -9,7 +9,7 @@ import pandas as pd
 from pbnflow.dynamics.attractors.chain import analyse_chain
 from pbnflow.dynamics.attractors.ensemble import MAX_NODES
 from pbnflow.dynamics.attractors.landscape import Attractor, Landscape
-from pbnflow.dynamics.attractors.search import draws_once, left_alone
+from pbnflow.dynamics.attractors.search import draws_once, left_alone, set_inputs
 from pbnflow.dynamics.base import Dynamics
 from pbnflow.dynamics.condition import Condition
 from pbnflow.errors import listing
@@ -82,9 +82,7 @@ def remarks(dynamics: Dynamics, holds: Pattern) -> list[str]:
             "Attractors are those of the fitted network without its noise: each gene takes its "
             f"likelier value, or either if its chance lies within {TOSS_UP:g} of one half."
         )
-    still_inputs = left_alone(dynamics, holds).network.inputs
-    if set_by_model := [n for n in network.inputs if n not in (*still_inputs, *holds)]:
-        values = (f"{node}={network.start_chances[node]:g}" for node in set_by_model)
+    if values := [f"{n}={bit}" for n, bit in set_inputs(network).items() if n not in holds]:
         sentences.append(f"Inputs keep the values that the model gives them: {listing(values)}.")
     return sentences
 
