@@ -5,7 +5,7 @@ PIP := $(BIN)/python -m pip install --quiet --constraint envs/constraints.txt
 .PHONY: demo test reproduce lint bench validate
 
 demo: .venv/.installed
-	$(BIN)/snakemake --cores all --quiet rules --configfile config/demo.yaml
+	$(BIN)/pbnflow run --cores all --configfile config/demo.yaml
 
 test: .venv/.installed
 	$(BIN)/pytest --numprocesses 2

@@ -5,10 +5,9 @@ trait is in that cohort, so the cohorts really differ and a target can be found.
 """
 
 from collections.abc import Callable
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 import numpy as np
-import pandas as pd
 
 GENES = 8
 HOURS = np.array([0, 2, 6, 24, 72])
@@ -147,30 +146,3 @@ KINDS: tuple[Kind, ...] = (
     delays_and_sensitivity,
     delays_and_pace,
 )
-
-
-class Study(NamedTuple):
-    """What a user would hand to `pbnflow.fit`."""
-
-    table: pd.DataFrame
-    samples: pd.DataFrame
-    settings: dict[str, Any]
-
-
-def study_of(kind: Kind, subjects: int, seed: int) -> Study:
-    rng = np.random.default_rng(seed)
-    columns, rows = {}, {}
-    for cohort, share in (("ill", 0.75), ("well", 0.25)):
-        for number, visits in enumerate(kind(Cohort(subjects, share, rng))):
-            for hours, values in zip(HOURS, visits, strict=False):
-                name = f"{cohort}{number}_{hours}"
-                columns[name] = 8 + values
-                rows[name] = (cohort, f"{cohort}{number}", hours)
-    samples = pd.DataFrame.from_dict(rows, "index", columns=["cohort", "subject", "hours"])
-    settings = {
-        "values": "log",
-        "cohorts": {"column": "cohort", "source": "ill", "reference": "well"},
-        "subject": "subject",
-        "time": {"column": "hours", "order": samples.hours.unique().tolist()},
-    }
-    return Study(pd.DataFrame(columns, [f"G{k}" for k in range(GENES)]), samples, settings)

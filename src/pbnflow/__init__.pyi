@@ -1,6 +1,8 @@
 from .api.control import explain as explain
 from .api.control import prime as prime
 from .api.control import train as train
+from .api.data import Fitted as Fitted
+from .api.data import fit as fit
 from .api.models import attractors as attractors
 from .api.models import count_fixed_points as count_fixed_points
 from .api.models import fixed_points as fixed_points

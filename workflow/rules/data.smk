@@ -1,4 +1,7 @@
-rule simulate:
+from pbnflow.config.data import Design
+
+
+rule simulate_counts:
     """Simulate two cohorts from a planted network."""
     output:
         counts="results/{study}/simulated/counts.tsv",
@@ -7,74 +10,41 @@ rule simulate:
         truth="results/{study}/simulated/truth.bn",
         states="results/{study}/simulated/states.tsv",
     log:
-        "results/logs/{study}/simulate.log",
-    benchmark:
-        "results/logs/{study}/simulate.benchmark.tsv"
+        "results/logs/{study}/simulate_counts.log",
     conda:
         "../../envs/environment.yaml"
-    threads: 1
     resources:
         mem_mb=lambda wc: needs.simulation_memory(plan.analyses[wc.study].simulate),
         runtime=10,
     params:
-        code=fingerprint("simulate"),
+        step=plan.step("simulate_counts", "simulate"),
         seed=plan.seed,
-        settings=plan.settings("simulate"),
     script:
-        "../scripts/simulate.py"
+        "../scripts/step.py"
 
 
-rule cohorts:
-    """Join counts and sample sheet. Local, as gene IDs may need NCBI's annotation."""
+rule dataset:
+    """Read and check the table, sample sheet and prior. Local, as IDs may need a download."""
     input:
         unpack(lambda wc: plan.tables(wc.study)),
-    output:
-        counts="results/{study}/counts.npz",
-        samples="results/{study}/samples.tsv",
-        notes="results/{study}/notes/cohorts.txt",
-    log:
-        "results/logs/{study}/cohorts.log",
-    benchmark:
-        "results/logs/{study}/cohorts.benchmark.tsv"
-    priority: 50
-    localrule: True
-    conda:
-        "../../envs/environment.yaml"
-    threads: 1
-    resources:
-        mem_mb=needs.table_memory,
-        runtime=needs.table_minutes,
-    params:
-        code=fingerprint("cohorts"),
-        downloads=plan.downloads,
-        settings=plan.settings(*DESIGN, "values", "translate_ids"),
-    script:
-        "../scripts/cohorts.py"
-
-
-rule prior:
-    """Read the candidate genes and known edges. Local, as KGML needs NCBI's annotation."""
-    input:
-        counts="results/{study}/counts.npz",
         priors=lambda wc: plan.priors(wc.study),
     output:
-        genes="results/{study}/prior/genes.tsv",
-        edges="results/{study}/prior/edges.tsv",
-        notes="results/{study}/notes/prior.txt",
+        dataset="results/{study}/counts.npz",
+        samples="results/{study}/samples.tsv",
+        prior_genes="results/{study}/prior/genes.tsv",
+        prior_edges="results/{study}/prior/edges.tsv",
+        notes="results/{study}/notes/data.txt",
     log:
-        "results/logs/{study}/prior.log",
-    benchmark:
-        "results/logs/{study}/prior.benchmark.tsv"
+        "results/logs/{study}/dataset.log",
     priority: 50
     localrule: True
     conda:
         "../../envs/environment.yaml"
-    threads: 1
     resources:
         mem_mb=needs.table_memory,
         runtime=needs.table_minutes,
     params:
-        code=fingerprint("prior"),
+        step=plan.step("dataset", Design, "counts", "samples", "genes.prior", "genes.sets"),
         downloads=plan.downloads,
     script:
-        "../scripts/prior.py"
+        "../scripts/step.py"

@@ -1,136 +1,172 @@
-rule rule_fit:
+from pbnflow.config.control import Control
+from pbnflow.config.data import Design
+from pbnflow.jobs.shares import Shares
+
+SAVED_FIT = dict(
+    dataset=rules.dataset.output.dataset,
+    prior_edges=rules.dataset.output.prior_edges,
+    core_values=FIT["core_values"],
+    ranking=FIT["ranking"],
+)
+JUDGING = Control, "binarisation", "rules", "priming", "evidence.holds"
+WORDING = "labels", "cohorts", "model", "genes.candidates"
+
+
+def resample_shares(wildcards):
+    evidence = plan.analyses[wildcards.study].evidence
+    return Shares(evidence.resamples, evidence.jobs)
+
+
+def resampled(wildcards):
+    parts = resample_shares(wildcards).parts
+    outputs = rules.resample.output.items()
+    return {name: expand(path, study=wildcards.study, part=parts) for name, path in outputs}
+
+
+def resampling_minutes(wildcards):
+    genes = plan.analyses[wildcards.study].genes.top
+    return 5 + genes * len(resample_shares(wildcards).numbers(wildcards.part)) // 500
+
+
+def validation_if_any(wildcards):
+    has_others = plan.analyses[wildcards.study].validate_on
+    return [f"results/{wildcards.study}/validation.tsv"] if has_others else []
+
+
+def other_samples(wildcards):
+    others = plan.analyses[wildcards.analysis].validate_on.values()
+    return [path for other in others for path in (other.counts, other.samples) if path]
+
+
+def target_if_fitted(wildcards):
+    is_given = plan.analyses[wildcards.analysis].model
+    return [] if is_given else f"results/{wildcards.analysis}/target.json"
+
+
+rule held_out:
     """Score the rules on held-out subjects."""
     input:
-        samples="results/{study}/samples.tsv",
-        core_values="results/{study}/core_values.tsv",
-        core="results/{study}/core_network.tsv",
+        **SAVED_FIT,
+        prior_genes=rules.dataset.output.prior_genes,
     output:
-        "results/{study}/rule_fit.tsv",
+        rule_fit="results/{study}/rule_fit.tsv",
     log:
-        "results/logs/{study}/rule_fit.log",
-    benchmark:
-        "results/logs/{study}/rule_fit.benchmark.tsv"
+        "results/logs/{study}/held_out.log",
+    priority: 40
     conda:
         "../../envs/environment.yaml"
-    threads: 1
     resources:
         mem_mb=needs.table_memory,
-        runtime=needs.table_minutes,
+        runtime=fitting_minutes,
     params:
-        code=fingerprint("rule_fit"),
-        settings=plan.settings("binarisation", "rules"),
+        step=plan.step("held_out", *FITTING, "evidence.folds", "evidence.choose_in_folds"),
+        seed=plan.seed,
     script:
-        "../scripts/rule_fit.py"
+        "../scripts/step.py"
 
 
 rule resample:
-    """Carry a share of the resamples through thresholds, rules, control and priming."""
+    """Try the leading holds on a share of the plausible networks."""
     input:
-        samples="results/{study}/samples.tsv",
-        core_values="results/{study}/core_values.tsv",
-        core="results/{study}/core_network.tsv",
-        problem="results/{study}/problem.json",
+        **SAVED_FIT,
+        target=FIT["target"],
+        links=FIT["links"],
     output:
         gains="results/{study}/resamples/{part}/gains.tsv",
         edges="results/{study}/resamples/{part}/edges.tsv",
         control="results/{study}/resamples/{part}/control.tsv",
     log:
         "results/logs/{study}/resample_{part}.log",
-    benchmark:
-        "results/logs/{study}/resample_{part}.benchmark.tsv"
-    priority: 20
+    priority: 40
     conda:
         "../../envs/environment.yaml"
-    threads: 1
     resources:
-        mem_mb=needs.solver_memory,
-        runtime=needs.solver_minutes(lambda wc: 10 * len(plan.share(wc))),
+        mem_mb=needs.table_memory,
+        runtime=resampling_minutes,
     params:
-        code=fingerprint("resample"),
+        step=plan.step("resample", *JUDGING),
         seed=plan.seed,
-        numbers=plan.share,
-        from_samples=lambda wc: bool(plan.start_samples(wc.study)),
-        settings=plan.settings("binarisation", "rules", "priming"),
+        numbers=lambda wc: resample_shares(wc).numbers(wc.part),
     script:
-        "../scripts/resample.py"
+        "../scripts/step.py"
+
+
+rule validate:
+    """Apply the finished model to other cohorts. Local, as their IDs may need a download."""
+    input:
+        unpack(lambda wc: plan.models(wc.analysis)),
+        target=target_if_fitted,
+        others=other_samples,
+    output:
+        scores="results/{analysis}/validation.tsv",
+        notes="results/{analysis}/notes/validate.txt",
+    log:
+        "results/logs/{analysis}/validate.log",
+    priority: 40
+    localrule: True
+    conda:
+        "../../envs/environment.yaml"
+    resources:
+        mem_mb=needs.table_memory,
+        runtime=needs.table_minutes,
+    params:
+        step=plan.step("validate", Design, "validate_on", "target", "evidence.confidence"),
+        downloads=plan.downloads,
+    script:
+        "../scripts/step.py"
 
 
 rule verdict:
-    """Say what the data support."""
+    """Say what the data support, and what a laboratory would measure."""
     input:
-        unpack(lambda wc: plan.gathered(wc.study, rules.resample.output)),
-        priming="results/{study}/priming.tsv",
-        fit="results/{study}/rule_fit.tsv",
-        core="results/{study}/core_network.tsv",
-        target="results/{study}/target.json",
+        unpack(resampled),
+        **SAVED_FIT,
+        target=FIT["target"],
+        links=FIT["links"],
+        rule_fit=rules.held_out.output.rule_fit,
+        validation=validation_if_any,
     output:
         summary="results/{study}/summary.json",
         interventions="results/{study}/interventions.tsv",
         frequencies="results/{study}/edge_frequencies.tsv",
         control="results/{study}/control_resamples.tsv",
+        predictions="results/{study}/predictions.tsv",
+        next_experiments="results/{study}/next_experiments.tsv",
     log:
         "results/logs/{study}/verdict.log",
-    benchmark:
-        "results/logs/{study}/verdict.benchmark.tsv"
+    priority: 50
     conda:
         "../../envs/environment.yaml"
-    threads: 1
     resources:
-        mem_mb=needs.table_memory,
-        runtime=needs.table_minutes,
+        mem_mb=3000,
+        runtime=20,
     params:
-        code=fingerprint("verdict"),
-        settings=plan.settings("evidence.confidence", "evidence.least_gain", "time"),
+        step=plan.step("verdict", *JUDGING, *WORDING, "evidence", without=["evidence.jobs"]),
+        seed=plan.seed,
     script:
-        "../scripts/verdict.py"
-
-
-rule model_verdict:
-    """Name a given model's best priming."""
-    input:
-        "results/{given}/priming.tsv",
-    output:
-        "results/{given}/summary.json",
-    log:
-        "results/logs/{given}/model_verdict.log",
-    benchmark:
-        "results/logs/{given}/model_verdict.benchmark.tsv"
-    conda:
-        "../../envs/environment.yaml"
-    threads: 1
-    resources:
-        mem_mb=needs.table_memory,
-        runtime=needs.table_minutes,
-    params:
-        code=fingerprint("model_verdict"),
-    script:
-        "../scripts/model_verdict.py"
+        "../scripts/step.py"
 
 
 rule recovery:
     """Hold what was inferred from simulated counts against the planted truth."""
     input:
-        model="results/{study}/models/source.bn",
-        problem="results/{study}/problem.json",
-        truth="results/{study}/simulated/truth.bn",
-        states="results/{study}/simulated/states.tsv",
-        samples="results/{study}/samples.tsv",
-        summary="results/{study}/summary.json",
+        dataset=rules.dataset.output.dataset,
+        model=FIT["source"],
+        target=FIT["target"],
+        truth=rules.simulate_counts.output.truth,
+        states=rules.simulate_counts.output.states,
+        summary=rules.verdict.output.summary,
     output:
         rules="results/{study}/recovery.tsv",
         gains="results/{study}/recovery.json",
     log:
         "results/logs/{study}/recovery.log",
-    benchmark:
-        "results/logs/{study}/recovery.benchmark.tsv"
     conda:
         "../../envs/environment.yaml"
-    threads: 1
     resources:
-        mem_mb=needs.solver_memory,
-        runtime=needs.solver_minutes(),
+        mem_mb=3000,
+        runtime=20,
     params:
-        code=fingerprint("recovery"),
-        settings=plan.settings("priming"),
+        step=plan.step("recovery", Control, "priming"),
     script:
-        "../scripts/recovery.py"
+        "../scripts/step.py"

@@ -104,6 +104,9 @@ class Study(control.Control, Design):
         if isinstance(simulate := values.get("simulate"), dict):
             time = _SIMULATED_TIME if simulate.get("paired", True) else {}
             values = _over(_SIMULATED_DESIGN | time, values)
+        if isinstance(others := values.get("validate"), dict) and "values" in values:
+            alike = {name: {"values": values["values"]} for name in others}
+            values = values | {"validate": _over(alike, others)}
         preset = PRESETS.get(str(values.get("preset")), {})
         if values.get("model"):
             preset = {name: value for name, value in preset.items() if name not in _FITTING}

@@ -11,7 +11,7 @@ from pbnflow.config.learning import MAX_GENES
 class Simulation(Settings):
     """Counts simulated from a planted network, for the demo and for validation."""
 
-    genes: int = Field(8, ge=5, le=MAX_GENES)
+    genes: int = Field(8, ge=5, le=20)
     """Genes in the planted network."""
     subjects: int = Field(60, ge=3, le=5000)
     """Subjects in each cohort."""
@@ -21,6 +21,8 @@ class Simulation(Settings):
     """The chance that a gene disobeys its rule."""
     independent: bool = False
     """Plant no regulation at all."""
+    trait: float = Field(0.0, ge=0, le=10)
+    """The spread, in log2 units, of a hidden trait of the subject that the planted genes share."""
     background: int = Field(600, ge=20, le=60_000)
     """Further genes that take no part in the network."""
 
@@ -34,8 +36,11 @@ class Genes(Settings):
     """KEGG pathways, such as `hsa05235`, whose genes are the candidates."""
     prior: OneOrMore[InputFile] = ()
     """Files that do the same: KGML, SIF, an edge table or a gene list."""
+    sets: OneOrMore[Label] = ()
+    """Of a `.gmt` file in `prior`, use only these gene sets."""
     candidates: int = Field(100, ge=2, le=2000)
-    """With no prior, or a larger one, this many genes that differ most between the cohorts."""
+    """With no prior, or a larger one, this many genes: those that differ most between the cohorts,
+    or over time, and the prior's regulators of them."""
     top: int = Field(12, ge=2, le=MAX_GENES)
     """The number of genes in the network."""
     top_counts_included: bool = True
@@ -46,7 +51,7 @@ class Normalisation(Settings):
     """From counts to variance-stabilised values."""
 
     genome_wide: bool = True
-    """If false, size factors and the dispersion trend come from the chosen genes alone."""
+    """If false, PyDESeq2 transforms and tests the chosen genes alone, sample by sample."""
 
 
 class Ranking(Settings):

@@ -128,13 +128,18 @@ def _score(found: Sequence[Stretch], subjects: Ints, regulator: int, genes: Ints
 def links_in_time(values: pd.DataFrame, samples: pd.DataFrame, genes: Sequence[str]) -> list[Link]:
     """Among `genes`. `values` holds all the candidates that they were chosen from: each may
     witness a trait, and each pair of them counts as a test."""
-    found = stretches(values, samples)
+    return links_in_stretches(stretches(values, samples), values.index, genes, len(values))
+
+
+def links_in_stretches(
+    found: Sequence[Stretch], columns: pd.Index, genes: Sequence[str], candidates: int
+) -> list[Link]:
     subjects = pd.factorize(np.concatenate([[], *(one.subjects for one in found)]))[0]
     if subjects.max(initial=0) < _FITTED_TERMS:
         return []
-    places = values.index.get_indexer(genes)
+    places = columns.get_indexer(genes)
     scores = _Scores(*np.stack([_score(found, subjects, row, places) for row in places], axis=1))
-    p_values = scores.p_value * len(values) * (len(values) - 1)
+    p_values = scores.p_value * candidates * (candidates - 1)
     associated = (scores.p_value < _ASSOCIATED_P).sum()
     shown = (
         (p_values < FALSE_ALARMS)
@@ -142,7 +147,8 @@ def links_in_time(values: pd.DataFrame, samples: pd.DataFrame, genes: Sequence[s
         & (scores.borrowed < _MOST_BORROWED)
         & (scores.asymmetry_p * associated < _ASYMMETRY_P)
     )
+    signs = np.sign(scores.correlation)
     return [
-        Link(genes[a], genes[b], int(np.sign(scores.correlation[a, b])), "time", p_values[a, b])
+        Link(genes[a], genes[b], int(signs[a, b]), "time", float(p_values[a, b]))
         for a, b in np.argwhere(shown)
     ]

@@ -1,14 +1,16 @@
 """A fitted network and its recommendation, held against the planted truth."""
 
-from collections.abc import Mapping
-from typing import Any
+from typing import NamedTuple
 
 import numpy as np
 import pandas as pd
 
-from pbnflow.config.control import Priming
-from pbnflow.control.priming.sweep import prime, ranked
-from pbnflow.control.problem import ControlProblem
+from pbnflow.config.analysis import Study
+from pbnflow.config.control import Formula
+from pbnflow.control.intervention import Intervention
+from pbnflow.control.posing import pose
+from pbnflow.control.priming.candidates import candidates
+from pbnflow.control.priming.trial import Trial
 from pbnflow.network.expression import to_text
 from pbnflow.network.model import Network
 from pbnflow.network.rule import Rule
@@ -44,19 +46,26 @@ def recovered_rules(fitted: Network, truth: Network) -> pd.DataFrame:
     return pd.DataFrame(rows)
 
 
+class TrueGains(NamedTuple):
+    candidate: float
+    best: float  # of all single holds
+
+
 def true_gains(
     truth: Network,
-    posed: Mapping[str, Any],
-    starts: Mapping[str, Mapping[str, int]],
-    priming: Priming,
-    candidate: Mapping[str, Any] | None,
-) -> dict[str, float]:
-    """What the candidate, and the best of all primings, gain on the planted network."""
-    target = {gene: value for gene, value in posed["target"].items() if gene in truth.index}
-    if not target or not candidate:
-        return {"candidate": 0.0, "best": 0.0}
-    problem = ControlProblem(truth, target=target, start=starts, horizon=posed["horizon"])
-    table = ranked(prime(problem, settings=priming.model_copy(update={"pairs": 0})).singles)
-    gains = table.set_index(["gene", "value", "duration"]).gain
-    own = gains.get((candidate["gene"], candidate["value"], candidate["duration"]), 0.0)
-    return {"candidate": float(own), "best": float(gains.max())}
+    settings: Study,
+    target: Formula,
+    starts: pd.DataFrame,
+    candidate: Intervention | None,
+) -> TrueGains:
+    """On the planted network, from the true starts. Genes that were not planted are left out of
+    the target, and holding one does nothing."""
+    if not isinstance(target, str):
+        target = {gene: value for gene, value in target.items() if gene in truth.index}
+    if not target:
+        return TrueGains(0.0, 0.0)
+    problem = pose(truth, settings.model_copy(update={"target": target}), starts=starts)
+    trial = Trial(problem, settings.priming.follow_up_steps)
+    effects = trial.effects(candidates(problem, settings.priming))
+    best = max((effect.gain for effect in effects), default=0.0)
+    return TrueGains(trial.effect(candidate).gain if candidate else 0.0, best)

@@ -1,73 +1,107 @@
-"""Bootstrap resamples, each carried through thresholds, rules, control and priming.
+"""Networks that the data leave plausible, and how far a hold's gain varies among them.
 
-The genes, their normalised values and regulator pools, and the target stay as they are.
+The genes, their normalised values and the target stay as they are.
 """
 
-from collections.abc import Mapping, Sequence
-from typing import Any, NamedTuple
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import dataclass, replace
+from functools import cached_property
+from typing import NamedTuple
 
 import numpy as np
 import pandas as pd
 
-from pbnflow.config.control import Priming
-from pbnflow.control.evaluation import evaluate
+from pbnflow.config.control import Control
 from pbnflow.control.exact.optimal import optimise
-from pbnflow.control.policy import NoAction
-from pbnflow.control.priming.sweep import Sweep
+from pbnflow.control.intervention import Intervention
+from pbnflow.control.posing import pose
+from pbnflow.control.priming.trial import QUICK_WORK, Trial
 from pbnflow.control.problem import ControlProblem
 from pbnflow.evidence.subjects import Subjects
-from pbnflow.inference.study import COHORTS, RuleFitter
-from pbnflow.inference.target import first_visits
+from pbnflow.inference.networks import CohortFit
+from pbnflow.network.model import Network
 from pbnflow.network.wiring import strong_edges
 from pbnflow.parallel import progress
 
+_EPISODES = 500
+
+
+class Resample(NamedTuple):
+    """One plausible network for each cohort, and the starts of subjects that were drawn afresh."""
+
+    networks: Mapping[str, Network]
+    starts: pd.DataFrame
+
 
 class Resamples(NamedTuple):
-    gains: pd.DataFrame
+    gains: pd.DataFrame  # resample, hold (its place in the list of interventions), gain
     edges: pd.DataFrame
     control: pd.DataFrame
 
 
-def resample(
-    fitter: RuleFitter,
-    posed: Mapping[str, Any],
-    from_samples: bool,
-    priming: Priming,
-    numbers: Sequence[int],
-    seed: int,
-) -> Resamples:
-    """Each resample has its own seed, so it is the same whichever job computes it.
+def quick_trial(problem: ControlProblem, follow_up_steps: int | None, seed: int) -> Trial:
+    """For when there are many to run."""
+    return Trial(problem, follow_up_steps, seed, _EPISODES, exact_work=QUICK_WORK)
 
-    `posed` holds the problem's keywords; `from_samples` says that its starts are resampled too.
-    """
-    study, subjects = fitter.study, Subjects(fitter.study)
-    gains, edges, control = [], [], []
-    first = first_visits(study.samples)
-    for number in progress("resampling", len(numbers), iterable=numbers):
-        weights = subjects.resampled(np.random.default_rng([seed, number]))
-        bits = study.bits(weights)
-        networks = {cohort: fitter.fit(bits, cohort, weights) for cohort in COHORTS}
-        edges += [(number, c, *edge) for c, net in networks.items() for edge in strong_edges(net)]
 
-        settings = {**posed, "objective": "success"}
-        if from_samples:
-            states = np.repeat(bits, weights * first, axis=1).T
-            settings["start"] = dict(enumerate(map(networks["source"].pattern, states)))
-        problem = ControlProblem(networks["source"], **settings)
-        sweep = Sweep(problem, priming, seed)
-        runs = sweep.runs(NoAction(problem))
-        control.append(
-            (number, evaluate(problem, NoAction(problem)).success, optimise(problem).value)
+@dataclass(frozen=True)
+class Resampler:
+    """Each resample has its own seed, so it is the same whichever job computes it."""
+
+    fit: CohortFit
+    problem: ControlProblem  # on the fitted network
+    interventions: Sequence[Intervention]
+
+    def gains(self, numbers: Sequence[int]) -> pd.DataFrame:
+        """All that the verdict needs."""
+        rows = []
+        for number in progress("resampling", len(numbers), iterable=numbers):
+            rows += self._gains(self._trial(self._draw(number, ["source"]), number), number)
+        return pd.DataFrame(rows, columns=["resample", "hold", "gain"])
+
+    def in_full(self, numbers: Sequence[int]) -> Resamples:
+        gains, edges, control = [], [], []
+        for number in progress("resampling", len(numbers), iterable=numbers):
+            resample = self._draw(number, self.fit.cohorts)
+            trial = self._trial(resample, number)
+            gains += self._gains(trial, number)
+            for cohort, network in resample.networks.items():
+                edges += [(number, cohort, *edge) for edge in strong_edges(network)]
+            optimum = np.nan if trial.episodes else optimise(trial.problem).value
+            control.append((number, trial.effect(Intervention(())).success, optimum))
+        return Resamples(
+            pd.DataFrame(gains, columns=["resample", "hold", "gain"]),
+            pd.DataFrame(edges, columns=["resample", "cohort", "regulator", "gene"]),
+            pd.DataFrame(control, columns=["resample", "uncontrolled", "optimal"]),
         )
-        sham = sweep.success(runs, ())
-        for hold in sweep.singles:
-            by_duration = zip(sweep.durations, sweep.success(runs, hold) - sham, strict=True)
-            gains += [(number, *hold[0], steps, round(gain, 10)) for steps, gain in by_duration]
-    return Resamples(
-        pd.DataFrame(gains, columns=["resample", "gene", "value", "duration", "gain"]),
-        pd.DataFrame(edges, columns=["resample", "cohort", "regulator", "gene"]),
-        pd.DataFrame(control, columns=["resample", "uncontrolled", "optimal"]),
-    )
+
+    @cached_property
+    def _subjects(self) -> Subjects:
+        return Subjects(self.fit.dataset)
+
+    def _draw(self, number: int, cohorts: Iterable[str]) -> Resample:
+        fit, rng = self.fit, np.random.default_rng([self.fit.seed, number])
+        if fit.settings.rules.method == "best_functions":
+            # The paper's rules admit no doubt, so they are fitted again on a bootstrap resample.
+            again = replace(fit, copies=self._subjects.resampled(rng))
+            return Resample({c: again.posteriors[c].network for c in cohorts}, again.starts)
+        starts = fit.starts.iloc[rng.integers(len(fit.starts), size=len(fit.starts))]
+        return Resample({cohort: fit.posteriors[cohort].draw(rng) for cohort in cohorts}, starts)
+
+    def _trial(self, resample: Resample, number: int) -> Trial:
+        """Starts that are not the subjects' own, such as attractors, stay those of the fit."""
+        own_starts = {"start": None} if self.fit.settings.start in (None, "samples") else {}
+        settings = self._posed.model_copy(update={"objective": "success", **own_starts})
+        problem = pose(resample.networks["source"], settings, starts=resample.starts)
+        return quick_trial(problem, self.fit.settings.priming.follow_up_steps, number)
+
+    @cached_property
+    def _posed(self) -> Control:
+        return self.problem.resolved()
+
+    def _gains(self, trial: Trial, number: int) -> list[tuple[int, int, float]]:
+        effects = enumerate(trial.effects(self.interventions))
+        return [(number, place, round(effect.gain, 10)) for place, effect in effects]
 
 
 def edge_frequencies(resamples: Resamples) -> pd.DataFrame:
@@ -75,25 +109,27 @@ def edge_frequencies(resamples: Resamples) -> pd.DataFrame:
     return (counts / len(resamples.control)).rename("frequency").reset_index()
 
 
-def intervention_table(
-    best_first: pd.DataFrame, resamples: Resamples, confidence: float
-) -> pd.DataFrame:
-    """Each priming's gain, with its interval and the share of resamples in which it ranks first.
+class Spread(NamedTuple):
+    """Of one hold's gain over the resamples."""
 
-    `assured` is a lower bound that holds for all primings at once: the gain less the most that any
-    gain rises in a resample. It is what allows for having picked the best of many.
-    """
-    keys = ["gene", "value", "duration"]
-    table = best_first.drop(columns=["follow_up", "episodes"]).set_index(keys)
-    if table.empty:
-        return table.reset_index()
-    gains = resamples.gains.pivot(index=keys, columns="resample", values="gain").loc[table.index]
+    low: float
+    high: float
+    assured: float
+    """A lower bound that holds for all the holds at once, and so allows for having picked the
+    best: the gain less the most that any gain rises in a resample."""
+    ranks_first: float
+
+
+def spreads(fitted_gains: Sequence[float], gains: pd.DataFrame, confidence: float) -> list[Spread]:
+    """One for each of the resampled interventions, in their order."""
+    if not fitted_gains:
+        return []
+    fitted = np.array(fitted_gains)
+    drawn = gains.pivot(index="resample", columns="hold", values="gain").to_numpy()
     tail = (1 - confidence) / 2
-    leads = (gains == gains.max()) & (gains > 0)
-    luck = max(gains.sub(table.gain, axis=0).max().quantile(confidence), 0)
-    return table.assign(
-        low=gains.quantile(tail, axis=1),
-        high=gains.quantile(1 - tail, axis=1),
-        assured=table.gain - luck,
-        ranks_first=(leads / leads.sum().clip(lower=1)).mean(axis=1),
-    ).reset_index()
+    low, high = np.quantile(drawn, [tail, 1 - tail], axis=0)
+    luck = max(np.quantile((drawn - fitted).max(axis=1), confidence), 0)
+    leads = (drawn == drawn.max(axis=1, keepdims=True)) & (drawn > 0)
+    ranks_first = (leads / leads.sum(axis=1, keepdims=True).clip(min=1)).mean(axis=0)
+    columns = np.column_stack([low, high, fitted - luck, ranks_first]).round(10)
+    return [Spread(*row) for row in columns.tolist()]

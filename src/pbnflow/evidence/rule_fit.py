@@ -1,47 +1,65 @@
-"""How well the rules predict subjects that they were not fitted on."""
+"""How well the rules predict subjects that had no part in choosing or fitting them."""
+
+from collections.abc import Callable
+from dataclasses import replace
 
 import numpy as np
 import pandas as pd
 
+from pbnflow.compiled import Floats
+from pbnflow.data.dataset import Dataset
 from pbnflow.evidence.subjects import Subjects
-from pbnflow.inference.information import normalised_information, row_counts
-from pbnflow.inference.study import COHORTS, RuleFitter
+from pbnflow.inference.information import rule_information
+from pbnflow.inference.networks import CohortFit
+from pbnflow.inference.observations import Observations
 from pbnflow.parallel import progress
 from pbnflow.tables import stacked
 
 
-def _information(fitter: RuleFitter, cohort: str) -> list[float]:
-    """MI / H between each gene and its fitted regulators, on all the data."""
-    study = fitter.study
-    bits, cases = study.bits(study.once), study.cases(cohort, study.once)
-    network = fitter.fit(bits, cohort, study.once)
-    scores = []
-    for gene, rule in network.rules.items():
-        regulators = bits[[network.index[name] for name in rule.regulators]][:, cases.before]
-        counts = row_counts(regulators, bits[network.index[gene], cases.after])
-        scores.append(float(normalised_information(counts)))
-    return scores
+def _squared_errors(predicted: Floats, tested: Observations) -> pd.DataFrame:
+    """By observation and gene; missing where an experiment held the gene."""
+    errors = np.where(tested.held, np.nan, (predicted - tested.after) ** 2)
+    return pd.DataFrame(errors, columns=list(tested.genes))
 
 
-def rule_fit(fitter: RuleFitter) -> pd.DataFrame:
-    """Each gene's held-out Brier score beside its base rate's. Thresholds are refitted too."""
-    study = fitter.study
-    errors: dict[str, list[np.ndarray]] = {cohort: [] for cohort in COHORTS}
-    folds = list(Subjects(study).folds())
-    for held_out in progress("held-out fit", len(folds), iterable=folds):
-        training = (~held_out).astype(int)
-        bits = study.bits(training)
-        for cohort in COHORTS:
-            tested = study.cases(cohort, held_out.astype(int))
-            if len(tested.before):
-                given, truth = bits[:, tested.before].T, bits[:, tested.after].T
-                rules = fitter.fit(bits, cohort, training).on_probabilities(given)
-                base_rate = bits[:, study.cases(cohort, training).after].mean(axis=1)
-                errors[cohort].append(np.stack([rules - truth, base_rate - truth], axis=1) ** 2)
+def _base_errors(trained: Observations, tested: Observations) -> pd.DataFrame:
+    return _squared_errors(trained.after.mean(axis=0), tested)
+
+
+def _fold_errors(
+    whole: CohortFit, part: CohortFit, held_out: pd.DataFrame, cohort: str
+) -> pd.DataFrame | None:
+    """The rules' and the base rates', side by side. A gene that was not chosen again without the
+    held-out subjects has only its base rate."""
+    if cohort not in set(held_out.cohort) or cohort not in part.cohorts:
+        return None
+    trained, tested = part.observations.of_cohort(cohort), part.observe(held_out).of_cohort(cohort)
+    if not (len(trained) and len(tested)):
+        return None
+    rules = _squared_errors(part.posteriors[cohort].expected(tested), tested)
+    base = _base_errors(trained, tested)
+    if absent := [gene for gene in whole.observations.genes if gene not in tested.genes]:
+        seen, unseen = (whole.observe(s).of_cohort(cohort) for s in (part.dataset.samples, held_out))
+        rules[absent] = base[absent] = _base_errors(seen, unseen)[absent]
+    return pd.concat({"brier": rules, "baseline_brier": base}, axis=1)
+
+
+def rule_fit(whole: CohortFit, refit: Callable[[Dataset], CohortFit], folds: int) -> pd.DataFrame:
+    """Each gene's held-out Brier score beside its base rate's; empty where nothing can be held
+    out. `refit` repeats the fit on some of the samples."""
+    dataset = whole.dataset
+    errors: dict[str, list[pd.DataFrame]] = {cohort: [] for cohort in whole.cohorts}
+    groups = list(Subjects(dataset).folds(folds))
+    for held_out in progress("held-out fit", len(groups), iterable=groups):
+        part = refit(replace(dataset, samples=dataset.samples[~held_out]))
+        for cohort in whole.cohorts:
+            found = _fold_errors(whole, part, dataset.samples[held_out], cohort)
+            errors[cohort] += [] if found is None else [found]
 
     def table(cohort: str) -> pd.DataFrame:
-        brier, baseline = np.concatenate(errors[cohort]).mean(axis=0)
-        columns = {"gene": study.genes, "brier": brier, "baseline_brier": baseline}
-        return pd.DataFrame(columns).assign(information=_information(fitter, cohort))
+        seen, columns = whole.observations.of_cohort(cohort), ["brier", "baseline_brier"]
+        means = pd.concat(errors[cohort]).mean().unstack(0) if errors[cohort] else pd.DataFrame()
+        scores = means.reindex(index=list(seen.genes), columns=columns).reset_index(names="gene")
+        return scores.assign(information=rule_information(whole.posteriors[cohort].network, seen))
 
-    return stacked({cohort: table(cohort) for cohort in COHORTS}, "cohort")
+    return stacked({cohort: table(cohort) for cohort in whole.cohorts}, "cohort")

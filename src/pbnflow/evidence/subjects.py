@@ -1,4 +1,4 @@
-"""Holding out and resampling whole subjects, within each cohort."""
+"""Holding out and resampling whole subjects, among those that are alike."""
 
 from collections.abc import Iterator
 
@@ -6,28 +6,34 @@ import numpy as np
 import pandas as pd
 
 from pbnflow.compiled import Flags, Ints
-from pbnflow.inference.study import COHORTS, Study
+from pbnflow.data.dataset import Dataset, informs_rules
 
-_MOST_FOLDS = 30
+
+def _kinds(dataset: Dataset) -> pd.DataFrame:
+    """By subject, the cohorts that it gives rules data for; a donor may be in both. A subject
+    that is not followed has a condition too."""
+    samples = dataset.samples
+    informs = informs_rules(samples, dataset.timing) if dataset.followed else True
+    kinds = pd.DataFrame({c: (samples.cohort == c) & informs for c in ("reference", "source")})
+    if not dataset.followed:
+        kinds = kinds.join(samples[["held", "treatment", "time"]])
+    return kinds.groupby(samples.subject).max()
 
 
 class Subjects:
-    def __init__(self, study: Study) -> None:
-        self._of_sample, names = pd.factorize(study.samples.subject, sort=True)
-        # Subjects are alike if they give rules data in the same cohorts; a donor may be in both.
-        kinds = np.zeros(len(names), int)
-        for bit, cohort in enumerate(COHORTS):
-            kinds[np.unique(self._of_sample[study.cases(cohort, study.once).before])] += 1 << bit
-        self._strata = [np.flatnonzero(kinds == kind) for kind in np.unique(kinds)]
-        self._count = len(names)
+    def __init__(self, dataset: Dataset) -> None:
+        kinds = _kinds(dataset)
+        self._of_sample = kinds.index.get_indexer(dataset.samples.subject)
+        numbers = kinds.groupby(list(kinds)).ngroup().to_numpy()
+        self._strata = [np.flatnonzero(numbers == number) for number in np.unique(numbers)]
 
-    def folds(self) -> Iterator[Flags]:
-        """The samples held out in each fold: one subject's, or a few where there are many."""
-        fold = np.concatenate(self._strata).argsort() % _MOST_FOLDS
-        for number in np.unique(fold):
+    def folds(self, count: int) -> Iterator[Flags]:
+        """The samples held out in each fold. A lone subject leaves none to train on."""
+        fold = np.concatenate(self._strata).argsort() % count
+        for number in np.unique(fold) if len(fold) > 1 else ():
             yield fold[self._of_sample] == number
 
     def resampled(self, rng: np.random.Generator) -> Ints:
         """How often each sample is in one bootstrap resample."""
         drawn = np.concatenate([rng.choice(stratum, len(stratum)) for stratum in self._strata])
-        return np.bincount(drawn, minlength=self._count)[self._of_sample]
+        return np.bincount(drawn, minlength=len(drawn))[self._of_sample]

@@ -1,180 +1,131 @@
-"""One verdict for an analysis: the intervention to try, or why the data support none."""
+"""One decision for an analysis of data: the hold to try, or the check that rules one out."""
 
-from collections.abc import Collection, Mapping
-from dataclasses import dataclass
-from typing import Any
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field, replace
+from typing import Literal, NamedTuple, Self
 
 import pandas as pd
 
 from pbnflow.config.inference import Evidence
+from pbnflow.control.priming.candidates import best_first, preferred
+from pbnflow.control.priming.trial import Effect
+from pbnflow.evidence.links import Link, Route, Setting
+from pbnflow.evidence.resampling import Spread
+from pbnflow.evidence.second_cohort import edge_name
+from pbnflow.evidence.separation import Target
 
-_LEAST_SKILL = 0.05
-_STABLE_EDGE = 0.7  # share of resamples
-_LASTING = 0.05  # more in the target at the deadline than under the sham
-_VISIBLE_GAIN = 0.01
+CheckName = Literal["target", "direction", "gain", "fit", "certainty", "validation"]
+LEAST_SKILL = 0.05  # the share of its base rate's error that a gene's rule must remove
+
+
+class Candidate(NamedTuple):
+    """A hold with a route of shown links to the target from each of its genes."""
+
+    effect: Effect
+    spread: Spread
+    links: Route
+
+
+class GeneSkill(NamedTuple):
+    gene: str
+    brier: float
+    baseline: float
+
+    @property
+    def predicts(self) -> bool:
+        return self.brier < (1 - LEAST_SKILL) * self.baseline
+
+
+class Refutation(NamedTuple):
+    """What did not hold in a second cohort."""
+
+    cohort: str
+    measure: str
+    item: str
 
 
 @dataclass(frozen=True)
-class Check:
-    name: str
-    passed: bool
-    finding: str
-    remedy: str
+class Verdict:
+    """Each check is made only if those before it leave something to check."""
+
+    target: Target | None
+    links: Sequence[Link]
+    checks: Mapping[CheckName, bool] = field(default_factory=dict)
+    candidate: Candidate | None = None
+    skills: Sequence[GeneSkill] = ()
+    refutations: Sequence[Refutation] = ()
+
+    @property
+    def supported(self) -> bool:
+        return self.candidate is not None and all(self.checks.values())
+
+    @property
+    def recommendation(self) -> Candidate | None:
+        return self.candidate if self.supported else None
+
+    @property
+    def withdrawn(self) -> bool:
+        return [name for name, passed in self.checks.items() if not passed] == ["validation"]
+
+    def checked(self, name: CheckName, passed: bool) -> Self:
+        return replace(self, checks={**self.checks, name: bool(passed)})
 
 
-def _routed(edges: Collection[tuple[str, str]], target: Collection[str]) -> set[str]:
-    """The genes that regulate another gene, and from which these edges lead to a target gene.
-
-    A gene that only keeps its own value is no lever: its level may just be a trait of the subject.
-    """
-    found: set[str] = set()
-    while more := {a for a, b in edges if b in target or b in found} - found:
-        found |= more
-    return found & {a for a, b in edges if a != b}
+def first_checks(target: Target | None, links: Sequence[Link], has_route: bool) -> Verdict:
+    """A target that the user gave is the question, and is not itself on trial."""
+    verdict = Verdict(target, links)
+    if target is None or target.derived:
+        verdict = verdict.checked("target", target is not None and target.separates)
+    return verdict.checked("direction", has_route) if target else verdict
 
 
-def _candidate(row: pd.Series) -> dict[str, Any]:
-    steps = f"{row.duration} step{'s' * int(row.duration > 1)}"
-    figures = row.drop(["gene", "value", "duration", "follow_up", "episodes"], errors="ignore")
-    return {
-        "action": f"hold {row.gene} {('off', 'on')[int(row.value)]} for {steps}",
-        "gene": row.gene,
-        "value": int(row.value),
-        "duration": int(row.duration),
-        **{name: round(float(figure), 10) for name, figure in figures.items()},
-        "lasts": bool(row.in_target_at_end - row.sham_at_end >= _LASTING),
-    }
+def best_candidate(
+    effects: Sequence[Effect], spreads: Sequence[Spread], routes: Mapping[Setting, Route]
+) -> Candidate | None:
+    """Each hold stands for its best duration: a briefer one that does nearly as well may do so
+    through self-loops alone, which no observation can tell from a trait."""
+    at_best: dict[tuple[Setting, ...], Effect] = {}
+    for effect in best_first(effects):
+        if set(effect.intervention.holds) <= routes.keys():
+            at_best.setdefault(effect.intervention.holds, effect)
+    if (chosen := preferred(list(at_best.values()))) is None:
+        return None
+    links = [link for hold in chosen.intervention.holds for link in routes[hold]]
+    return Candidate(chosen, spreads[effects.index(chosen)], tuple(dict.fromkeys(links)))
 
 
-def _effect(best: Mapping[str, Any], confidence: float) -> str:
-    interval = ""
-    if "low" in best:
-        interval = (
-            f" ({confidence:.0%} interval {100 * best['low']:.1f} to {100 * best['high']:.1f})"
-        )
-    return (
-        f"It changes the chance of reaching the target from the sham's {best['sham']:.1%} to "
-        f"{best['success']:.1%}, a gain of {100 * best['gain']:.1f} points{interval}. "
-        f"The effect {'lasts' if best['lasts'] else 'does not last'}: at the deadline "
-        f"{best['in_target_at_end']:.1%} are in the target, against {best['sham_at_end']:.1%}."
-    )
+def genes_to_predict(candidate: Candidate) -> list[str]:
+    """Those on its route. An experiment that moved a gene has already tested it."""
+    return list(dict.fromkeys(link.gene for link in candidate.links if link.evidence == "time"))
 
 
-def model_verdict(best_first: pd.DataFrame) -> dict[str, Any]:
-    """For a given model there are no data to judge, so `supported` is None."""
-    caveat = "The model was given, so this says nothing of how well data support it."
-    if best_first.empty or best_first.gain.iloc[0] < _VISIBLE_GAIN:
-        headline, best = "In this model, no brief hold of one gene beats its sham.", None
-    else:
-        best = _candidate(best_first.iloc[0])
-        headline = f"In this model, the best priming is to {best['action']}."
-        if (episodes := best_first.episodes.iloc[0]) > 0:
-            caveat = f"These figures come from {episodes:,.0f} simulated episodes. {caveat}"
-    return {
-        "supported": None,
-        "recommendation": best,
-        "best_candidate": best,
-        "headline": headline,
-        "explanation": f"{_effect(best, 0)} {caveat}" if best else caveat,
-        "checks": [],
-    }
+def judge_candidate(
+    verdict: Verdict, candidate: Candidate | None, settings: Evidence
+) -> Verdict:
+    if candidate is None:
+        return verdict.checked("gain", False)
+    verdict = replace(verdict, candidate=candidate)
+    verdict = verdict.checked("gain", candidate.effect.gain >= settings.least_gain)
+    return verdict.checked("certainty", min(candidate.spread.low, candidate.spread.assured) > 0)
 
 
-def data_verdict(
-    interventions: pd.DataFrame,
-    fit: pd.DataFrame,
-    frequencies: pd.DataFrame,
-    core: pd.DataFrame,
-    target: Collection[str],
-    paired: bool,
-    settings: Evidence,
-) -> dict[str, Any]:
-    """`interventions` comes best first. A recommendation must pass every check."""
-    stable = frequencies[(frequencies.cohort == "source") & (frequencies.frequency >= _STABLE_EDGE)]
-    edges = set(zip(stable.regulator, stable.gene, strict=True))
-    known = set(zip(core.regulator[core.in_prior], core.gene[core.in_prior], strict=True))
-    routed = _routed(edges, target)
-    directed = routed if paired else _routed(edges & known, target)
+def judge_rules(verdict: Verdict, genes: Sequence[str], rule_fit: pd.DataFrame) -> Verdict:
+    scores = rule_fit[rule_fit.cohort == "source"].set_index("gene")
+    skills = [GeneSkill(gene, scores.brier[gene], scores.baseline_brier[gene]) for gene in genes]
+    return replace(verdict, skills=skills).checked("fit", all(one.predicts for one in skills))
 
-    brier, baseline = fit.loc[fit.cohort == "source", ["brier", "baseline_brier"]].mean()
-    more = "More subjects, above all in the cohort to be steered."
-    checks = [
-        Check(
-            "The rules predict held-out subjects",
-            bool(brier < (1 - _LEAST_SKILL) * baseline),
-            f"Their mean Brier score is {brier:.3f}; each gene's base rate scores {baseline:.3f}. "
-            f"The bar is {_LEAST_SKILL:.0%} lower than that.",
-            more,
-        )
-    ]
-    best = None
-    if len(interventions):
-        # A slightly smaller gain with a sound route is the better bet.
-        near = interventions[interventions.gain >= 0.9 * interventions.gain.iloc[0]]
-        best = _candidate(pd.concat([near[near.gene.isin(directed)], interventions]).iloc[0])
-        gene, bound = best["gene"], min(best["low"], best["assured"])
-        checks += [
-            Check(
-                "The gain is worth an experiment",
-                best["gain"] >= settings.least_gain,
-                f"It is {100 * best['gain']:.1f} points; the bar is {100 * settings.least_gain:g}.",
-                "Other candidate genes, or a target that the cohort does not reach by itself.",
-            ),
-            Check(
-                "The gain is more than the luck of the best of many",
-                bound > 0,
-                f"Allowing for all {len(interventions)} primings tried, its lower bound is "
-                f"{100 * bound:.1f} points. It ranks first in {best['ranks_first']:.0%} of "
-                "resamples.",
-                more,
-            ),
-            Check(
-                "Stable edges lead from the gene to the target",
-                gene in routed,
-                f"By the edges found in {_STABLE_EDGE:.0%} of resamples or more, {gene} "
-                f"{'is' if gene in routed else 'is not'} a regulator of other genes with a "
-                "route to the target.",
-                more,
-            ),
-            Check(
-                "The direction of those edges is known",
-                paired or gene in directed,
-                "Samples in time show what follows what."
-                if paired
-                else "Snapshots show which genes go together, not which drives which, and the "
-                f"prior {'supplies' if gene in directed else 'lacks'} such a route.",
-                "Two or more samples of each subject in time (set subject and time).",
-            ),
-        ]
 
-    failed = [check for check in checks if not check.passed]
-    supported = best is not None and not failed
-    if best is None:
-        explanation = "The horizon leaves no step for priming."
-    elif best["gain"] < _VISIBLE_GAIN:
-        explanation = (
-            "In the fitted network, no brief hold of one gene gains a point over its sham. The "
-            f"checks are of the first on the list, to {best['action']}."
-        )
-    else:
-        fails = (
-            f"The best candidate, to {best['action']}, fails {len(failed)} of {len(checks)} "
-            "checks. "
-        )
-        explanation = fails * bool(failed) + _effect(best, settings.confidence)
-    return {
-        "supported": supported,
-        "recommendation": best if supported else None,
-        "best_candidate": best,
-        "headline": f"These data support one experiment: {best['action']}."
-        if best and supported
-        else "These data support no recommendation.",
-        "explanation": explanation,
-        "checks": [{"name": c.name, "passed": c.passed, "finding": c.finding} for c in checks],
-        "would_help": list(dict.fromkeys(check.remedy for check in failed)),
-        "assumption": "One step of the network is the interval between two visits."
-        if paired
-        else "With no samples in time, the rules assume that each sample is a steady state.",
-        "held_fixed": "Resampling and held-out scores keep the choice of genes, their normalised "
-        "values, their regulator pools and the target fixed.",
-    }
+def judge_elsewhere(verdict: Verdict, scores: pd.DataFrame) -> Verdict:
+    """What the recommendation rests on must hold again, wherever it can be measured."""
+    if verdict.candidate is None or verdict.target is None:
+        return verdict
+    links = verdict.candidate.links
+    items = {edge_name(link.regulator, link.gene) for link in links} | {link.gene for link in links}
+    on_route = (scores.network == "source") & scores.measure.isin(["rule", "edge"])
+    of_target = (scores.measure == "target") & verdict.target.separates
+    relevant = scores[((on_route & scores["item"].isin(items)) | of_target) & scores.low.notna()]
+    if relevant.empty:
+        return verdict
+    failed = relevant.loc[relevant.low <= 0, list(Refutation._fields)]
+    refutations = [Refutation(*row) for row in failed.itertuples(index=False)]
+    return replace(verdict, refutations=refutations).checked("validation", not refutations)

@@ -1,12 +1,15 @@
 """The samples' first two principal components."""
 
+import numpy as np
 import pandas as pd
 
 
 def principal_components(values: pd.DataFrame, samples: pd.DataFrame) -> pd.DataFrame:
-    from sklearn.decomposition import PCA
-
-    model = PCA(2, svd_solver="full")
-    first, second = model.fit_transform(values[samples.index].T).round(8).T
-    shares = dict(zip(["pc1_share", "pc2_share"], model.explained_variance_ratio_, strict=True))
-    return samples[["cohort"]].assign(pc1=first, pc2=second, **shares).reset_index()
+    points = values[samples.index].to_numpy().T
+    scores, lengths, axes = np.linalg.svd(points - points.mean(axis=0), full_matrices=False)
+    # An axis has no sign of its own; its heaviest gene points the positive way.
+    signs = np.sign(axes[[0, 1], abs(axes[:2]).argmax(axis=1)])
+    first, second = (scores[:, :2] * lengths[:2] * signs).round(8).T
+    shares = lengths**2 / ((lengths**2).sum() or 1.0)
+    table = samples[["cohort"]].assign(pc1=first, pc2=second)
+    return table.assign(pc1_share=shares[0], pc2_share=shares[1]).reset_index()

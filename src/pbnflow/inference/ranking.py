@@ -7,8 +7,9 @@ import pandas as pd
 
 from pbnflow.compiled import Floats, stream_key
 from pbnflow.config.inference import Ranking
-from pbnflow.data.samples import transitions
+from pbnflow.data.dataset import Dataset
 from pbnflow.inference.forest import Forest
+from pbnflow.inference.observations import observe
 from pbnflow.parallel import map_in_order
 
 Series = tuple[Floats, Floats]  # times, and values with one row a gene
@@ -41,31 +42,28 @@ def _decay_rates(series: Sequence[Series]) -> Floats:
     return np.max(rates, axis=0)
 
 
-def dyngenie3(
-    series: Sequence[Series], trees: int, seed: int, threads: int = 1, decay: float | None = None
-) -> Floats:
+def dyngenie3(series: Sequence[Series], trees: int, seed: int, threads: int = 1) -> Floats:
     """Forests predict each gene's rate of change plus its decay (Huynh-Thu and Geurts 2018)."""
-    rates = _decay_rates(series)[:, None] if decay is None else decay
+    rates = _decay_rates(series)[:, None]
     inputs = np.hstack([values[:, :-1] for _, values in series])
     slopes = np.hstack([np.diff(values) / np.diff(times) for times, values in series])
     return _weights(inputs, slopes + rates * inputs, True, trees, seed, threads)
 
 
 def rank_regulators(
-    values: pd.DataFrame, samples: pd.DataFrame, settings: Ranking, seed: int, threads: int = 1
+    values: pd.DataFrame, dataset: Dataset, settings: Ranking, seed: int, threads: int = 1
 ) -> pd.DataFrame:
     """The weight of each regulator (row) on each gene (column)."""
-    array, pairs = values[samples.index].to_numpy(), transitions(samples)
-    if len(pairs):
-        # Two visits cannot tell a decay rate. One per visit is the network's own assumption: the
-        # next value is a function of the present state.
-        visits = [
-            (np.arange(2.0), array[:, ends]) for ends in pairs[["before", "after"]].to_numpy()
-        ]
-        weights = dyngenie3(visits, settings.trees, seed, threads, decay=1)
+    samples = dataset.samples
+    seen = observe(values, samples, dataset.timing, dataset.followed)
+    changes = seen.where(~seen.steady)
+    if len(changes):
+        # As in the network itself, the next value is a function of the present state.
+        weights = _weights(changes.before.T, changes.after.T, True, settings.trees, seed, threads)
     elif settings.columns_as_time:
-        series = np.arange(float(len(samples))), array[:, samples.position.to_numpy().argsort()]
+        in_file_order = values[samples.position.sort_values().index].to_numpy()
+        series = np.arange(float(len(samples))), in_file_order
         weights = dyngenie3([series], settings.trees, seed, threads)
     else:
-        weights = _weights(array, array, False, settings.trees, seed, threads)
+        weights = _weights(seen.after.T, seen.after.T, False, settings.trees, seed, threads)
     return pd.DataFrame(weights, values.index, values.index)

@@ -1,0 +1,81 @@
+"""The two groups that a study compares, with each subject counted once in each."""
+
+from dataclasses import dataclass
+from typing import Literal
+
+import numpy as np
+import pandas as pd
+
+from pbnflow.compiled import Flags, Floats, Ints
+from pbnflow.data.dataset import Dataset
+from pbnflow.inference.linear import Effects, effects
+from pbnflow.inference.normalise import covariate_columns
+
+ContrastKind = Literal["cohorts", "time"]
+
+
+@dataclass(frozen=True)
+class Contrast:
+    """A unit is one subject in one group. Its samples are averaged."""
+
+    kind: ContrastKind
+    samples: pd.Index  # unit by unit
+    firsts: Ints  # where each unit's samples begin
+    subjects: Ints  # of each unit, in increasing order
+    healthy: Flags
+    covariates: pd.DataFrame  # one column a sample
+
+    def means(self, values: pd.DataFrame) -> Floats:
+        """Each row's mean in each unit (column)."""
+        sums = np.add.reduceat(values[self.samples].to_numpy(float), self.firsts, axis=1)
+        return sums / np.diff(self.firsts, append=len(self.samples))
+
+    @property
+    def in_both(self) -> Flags:
+        """Which units' subjects are in the other group too."""
+        return np.bincount(self.subjects)[self.subjects] > 1
+
+    def background(self) -> Floats:
+        """What a difference must be more than: the covariates, and the subjects if all are in
+        both groups."""
+        blocks = self.subjects if self.in_both.all() else np.zeros(len(self.subjects), int)
+        return np.hstack([np.eye(blocks.max() + 1)[blocks], self.means(self.covariates).T])
+
+    def differences(self, values: pd.DataFrame) -> Effects:
+        """The group to be steered, less the healthy one."""
+        return effects(self.means(values), np.column_stack([self.background(), ~self.healthy]))
+
+    def shuffled(self, rng: np.random.Generator) -> Flags:
+        """Labels as likely as the true ones if the groups do not differ."""
+        swapped = rng.random(self.subjects.max() + 1)[self.subjects] < 0.5
+        labels = self.healthy ^ swapped
+        labels[~self.in_both] = rng.permutation(self.healthy[~self.in_both])
+        return labels
+
+
+def contrast_of(dataset: Dataset, outcome_only: bool = False) -> Contrast | None:
+    """The cohorts; or for one group in time, its later samples against its first.
+
+    `outcome_only` leaves out the samples on the way to each series' last. Samples in which an
+    experiment held a gene take no part. None where there is nothing to compare.
+    """
+    samples = dataset.samples[dataset.samples.held == ""]
+    times = samples.groupby(["cohort", "subject"] if dataset.followed else "cohort").time
+    kind: ContrastKind = "cohorts" if (dataset.samples.cohort == "reference").any() else "time"
+    first = (samples.time == times.transform("min")) & (kind == "time")
+    samples = samples.assign(healthy=first | (samples.cohort == "reference"))
+    if outcome_only:
+        samples = samples[first | (samples.time == times.transform("max"))]
+    if samples.healthy.nunique() < 2:
+        return None
+    samples = samples.sort_values(["subject", "healthy"], kind="stable")
+    firsts = np.flatnonzero(~samples.duplicated(["subject", "healthy"]))
+    units = samples.iloc[firsts]
+    return Contrast(
+        kind=kind,
+        samples=samples.index,
+        firsts=firsts,
+        subjects=pd.factorize(units.subject)[0],
+        healthy=units.healthy.to_numpy(),
+        covariates=covariate_columns(dataset).T,
+    )
