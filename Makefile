@@ -29,7 +29,7 @@ bench: .venv/.developer
 	$(BIN)/python -m benchmarks.growth
 
 validate: .venv/.installed
-	for part in bits verdict grid; do $(BIN)/python -m benchmarks.validation $$part; done
+	for part in negative levers tests rules; do $(BIN)/python -m benchmarks.validation $$part; done
 
 .venv/.installed: pyproject.toml envs/constraints.txt
 	$(PYTHON) -m venv .venv

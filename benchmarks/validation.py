@@ -52,7 +52,9 @@ def negative(first_seed: int = 1000, cohorts: int = 100, kind: str = "", cores: 
 
 def _true_starts(handed: Handed, study: SimulatedStudy) -> pd.DataFrame:
     samples = handed.samples
-    return study.states[samples.index[(samples.condition == "diseased") & (samples.visit == "first")]].T
+    return study.states[
+        samples.index[(samples.condition == "diseased") & (samples.visit == "first")]
+    ].T
 
 
 def _lever(design: str, seed: int) -> Row:
@@ -62,7 +64,9 @@ def _lever(design: str, seed: int) -> Row:
     if hold is None or fitted.target is None:
         return {"supported": False, "right": False, "wrong": False, "covered": False}
     starts, settings = _true_starts(handed, study), Study.checked(handed.settings)
-    true = true_gains(study.truth, settings, fitted.target.pattern, starts, hold.effect.intervention)
+    true = true_gains(
+        study.truth, settings, fitted.target.pattern, starts, hold.effect.intervention
+    )
     return {
         "supported": True,
         "right": true.candidate >= RIGHT * true.best > 0,

@@ -70,7 +70,9 @@ class Inference:
             levels = self.fit.levels(self.dataset.samples)
             return given_target(Condition.of(self.fit.network, given), levels, self.dataset)
         if marker := self.choice.marker:
-            derive = partial(derive_marker, values=self.values, pool=self.pool, settings=self.settings)
+            derive = partial(
+                derive_marker, values=self.values, pool=self.pool, settings=self.settings
+            )
             return derived_target(marker, derive, self.values, self.dataset, self.seed)
         return None
 

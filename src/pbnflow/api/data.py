@@ -65,7 +65,9 @@ class Answer:
         summary, marks = self.summary, {True: "yes", False: "NO "}
         checks = [f"  {marks[check['passed']]}  {check['name']}" for check in summary["checks"]]
         remedies = [fill(f"What would help: {remedy}", 88) for remedy in summary["would_help"]]
-        return "\n".join([summary["headline"], fill(summary["explanation"], 88), *checks, *remedies])
+        return "\n".join(
+            [summary["headline"], fill(summary["explanation"], 88), *checks, *remedies]
+        )
 
 
 class Fitted:
@@ -160,7 +162,9 @@ class Fitted:
         target = self.problem.goal.target if self.target else None
         return SecondCohort(dataset, self.networks, target, own.evidence.confidence).scores()
 
-    def draw(self, hold: Mapping[str, int] | str | None = None, steps: int | None = None) -> "Figure":
+    def draw(
+        self, hold: Mapping[str, int] | str | None = None, steps: int | None = None
+    ) -> "Figure":
         """The network; or the share in the target over time, under a hold of so many steps."""
         from pbnflow.control.priming.tables import curves_table
         from pbnflow.report.hold_figure import hold_figure

@@ -25,7 +25,11 @@ def _simulated_pairs(problem: ControlProblem, subjects: int, rng: np.random.Gene
 
 
 def pairs_needed(
-    problem: ControlProblem, holds: Sequence[Intervention], candidates: int, more_than: int, seed: int
+    problem: ControlProblem,
+    holds: Sequence[Intervention],
+    candidates: int,
+    more_than: int,
+    seed: int,
 ) -> int | None:
     """The first of `SIZES` at which `POWER` of simulated studies find a route for one of the
     holds, allowing for the number of candidate genes."""

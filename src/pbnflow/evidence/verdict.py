@@ -99,9 +99,7 @@ def genes_to_predict(candidate: Candidate) -> list[str]:
     return list(dict.fromkeys(link.gene for link in candidate.links if link.evidence == "time"))
 
 
-def judge_candidate(
-    verdict: Verdict, candidate: Candidate | None, settings: Evidence
-) -> Verdict:
+def judge_candidate(verdict: Verdict, candidate: Candidate | None, settings: Evidence) -> Verdict:
     if candidate is None:
         return verdict.checked("gain", False)
     verdict = replace(verdict, candidate=candidate)

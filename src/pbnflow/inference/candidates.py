@@ -60,7 +60,9 @@ def gene_pool(dataset: Dataset, prior: Prior, named: Sequence[str], use_edges: b
 def differences(dataset: Dataset, values: pd.DataFrame) -> pd.DataFrame:
     """Each gene's test, with the subject as the unit. With no groups, only `spread` is filled."""
     spread = values[dataset.samples.index].to_numpy().std(axis=1)
-    tests = pd.DataFrame({"log2_fold_change": np.nan, "p_value": np.nan, "spread": spread}, values.index)
+    tests = pd.DataFrame(
+        {"log2_fold_change": np.nan, "p_value": np.nan, "spread": spread}, values.index
+    )
     if contrast := contrast_of(dataset):
         found = contrast.differences(values)
         tests["log2_fold_change"], tests["p_value"] = found.size, found.p_values(found.error)

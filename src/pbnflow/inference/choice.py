@@ -45,7 +45,9 @@ class Choice:
 def scale_of(values: pd.DataFrame, dataset: Dataset, settings: Study) -> Scale:
     """Fitted on the dataset's samples alone."""
     seen = values[dataset.samples.index]
-    return fit_scale(seen, settings.binarisation, dataset.kind, dataset.timing, pseudocount(dataset))
+    return fit_scale(
+        seen, settings.binarisation, dataset.kind, dataset.timing, pseudocount(dataset)
+    )
 
 
 def derive_marker(

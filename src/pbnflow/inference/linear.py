@@ -50,5 +50,7 @@ def without_covariates(
     values: pd.DataFrame, design: pd.DataFrame, covariates: pd.Index
 ) -> pd.DataFrame:
     """Remove what these columns of the design explain, and keep what its others do."""
-    slopes = pd.DataFrame(values.to_numpy() @ np.linalg.pinv(design).T, values.index, design.columns)
+    slopes = pd.DataFrame(
+        values.to_numpy() @ np.linalg.pinv(design).T, values.index, design.columns
+    )
     return values - slopes[covariates] @ (design - design.mean())[covariates].T

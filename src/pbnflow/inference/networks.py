@@ -111,7 +111,9 @@ class CohortFit:
     def threshold_table(self) -> pd.DataFrame:
         samples, values = self.dataset.samples, self.core.values
         if self.settings.binarisation.per_cohort:
-            parts = {c: self.scales[c].table(values.loc[:, samples.cohort == c]) for c in self.cohorts}
+            parts = {
+                c: self.scales[c].table(values.loc[:, samples.cohort == c]) for c in self.cohorts
+            }
         else:
             parts = {"both": self.scales["source"].table(values)}
         table = pd.concat(part.assign(cohort=cohort) for cohort, part in parts.items())

@@ -27,7 +27,9 @@ def open_inference(job: Job) -> Inference:
 
 def open_fit(job: Job) -> CohortFit:
     """The rules are quick to learn again, once the genes have been chosen."""
-    core = Core(read_matrix(job.input.core_values), _prior_edges(job), read_matrix(job.input.ranking))
+    core = Core(
+        read_matrix(job.input.core_values), _prior_edges(job), read_matrix(job.input.ranking)
+    )
     return CohortFit(open_dataset(job.input.dataset), core, job.analysis, job.params.seed)
 
 

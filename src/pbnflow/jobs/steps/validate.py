@@ -15,7 +15,9 @@ from pbnflow.tables import stacked, write_table
 
 def run(job: Job) -> None:
     settings, annotation = job.analysis, Annotation(job.params.downloads)
-    models = {cohort: job.input[cohort] for cohort in ("source", "reference") if cohort in job.input}
+    models = {
+        cohort: job.input[cohort] for cohort in ("source", "reference") if cohort in job.input
+    }
     networks = {cohort: load_network(path) for cohort, path in models.items()}
     wanted = read_json(job.input.target)["pattern"] if job.input.target else settings.target
     target = Condition.of(networks["source"], wanted) if wanted else None
