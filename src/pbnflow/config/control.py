@@ -18,6 +18,7 @@ from pbnflow.config.base import GenePattern, Label, OneOrMore, Settings, Share
 
 Steps = Annotated[int, Field(ge=1, le=10_000)]
 Updates = Literal["synchronous", "asynchronous"]
+ActionKind = Literal["flip", "inhibit", "activate", "inputs"]
 Outcome = Literal["first_hit", "lasting"]
 
 
@@ -95,7 +96,7 @@ def _names(formula: Formula | None) -> set[str]:
 class Actions(Settings):
     """What the controller may do before each update."""
 
-    kind: Literal["flip", "inhibit", "activate", "inputs"] | None = None
+    kind: ActionKind | None = None
     """By default `inputs` where the model has input nodes, and otherwise `flip`."""
     genes: OneOrMore[Label] = ()
     """The druggable genes, or the inputs that may be set. By default, all."""
@@ -137,9 +138,9 @@ class Control(Settings):
     hold: GenePattern = Field({})
     """Mutations: nodes that keep these values from time 0 on, such as `{TP53: 0}`."""
     start: Start | None = None
-    """A pattern (genes left out are uniform), named patterns, a list of state numbers,
-    `attractors` (those outside the target) or `samples` (the source cohort's own). By default
-    `samples` for data, and every state for a given model."""
+    """A pattern, named patterns, a list of state numbers, `attractors` (those outside the target)
+    or `samples` (the source cohort's own, and the default for data). `"*"` stands for every other
+    node. A node that is left out is on with the model's own start chance, or else with one half."""
     horizon: Horizon = 15
     """The deadline: a number of steps, a table such as `{8: 0.5, 9: 0.5}`, or a distribution."""
     actions: Actions = Field(default_factory=Actions)
@@ -189,10 +190,12 @@ class QLearning(Settings):
 
 
 class Priming(Settings):
-    """Holding a gene off or on for a few steps, then letting go."""
+    """Holding a gene off or on, for a few steps or throughout."""
 
     durations: OneOrMore[Steps] = Field((1, 2, 3, 4, 5), min_length=1)
-    """Steps of holding. Those that leave no step before the deadline are skipped."""
+    """Steps of holding. If you name one that reaches the deadline, it is a sustained hold."""
+    sustained: bool | None = None
+    """Try holds that are never let go. By default, only for a `lasting` outcome."""
     follow_up_steps: Steps | None = None
     """Steps after release, up to the horizon. By default, what is left of it."""
     pairs: int = Field(4, ge=0, le=20)
@@ -202,8 +205,11 @@ class Priming(Settings):
 class Explanation(Settings):
     """SHAP views of a policy."""
 
-    policy: Literal["ppo", "optimal"] = "ppo"
-    """The policy to explain."""
+    policy: Literal["ppo", "optimal"] = "optimal"
+    """The policy to explain. Where no optimal one fits, PPO's is explained."""
+    background: Literal["varied", "starts"] = "varied"
+    """The states that SHAP compares with. `starts` is the melanoma paper's choice, under which a
+    gene that is the same in all starts can seem unimportant. `varied` lets such genes vary."""
     episodes: int = Field(10_000, ge=1, le=1_000_000)
     """Episodes behind the trajectory map."""
     genes: tuple[Label, Label] | None = None

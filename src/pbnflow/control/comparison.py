@@ -3,14 +3,16 @@
 from collections import Counter
 from collections.abc import Mapping
 from dataclasses import dataclass
+from typing import Any
 
 import numpy as np
 import pandas as pd
 
-from pbnflow.control.evaluation import evaluate
+from pbnflow.control.evaluation import Evaluation, evaluate
 from pbnflow.control.policy import NoAction, Policy
 from pbnflow.control.problem import ControlProblem
-from pbnflow.control.rollout import draw_starts, roll_out
+from pbnflow.control.rollout import roll_out
+from pbnflow.network.states import keys_of
 
 _RUNS_A_START = 200
 _MOST_RUNS = 20_000
@@ -23,27 +25,46 @@ class Comparison:
     starts: pd.DataFrame
 
 
-def commonest_courses(problem: ControlProblem, policy: Policy, seed: int) -> list[str]:
-    """For each start, in words, the actions most often taken on the way to a hit.
+def _two_commonest(courses: Counter[str]) -> str:
+    shares = (f"{text} ({count / courses.total():.0%})" for text, count in courses.most_common(2))
+    return "; or ".join(shares) or "no hit seen"
 
-    A policy reacts to the state, so it has several courses; each comes with its share of the hits.
+
+def commonest_courses(problem: ControlProblem, policy: Policy, seed: int) -> list[str]:
+    """For each start, in words, the actions most often taken in episodes that earn anything.
+
+    A policy reacts to the state, so it has several courses; each comes with its share.
     """
     rng, count = np.random.default_rng(seed), len(problem.starts)
-    starts = draw_starts(problem, min(_RUNS_A_START * count, _MOST_RUNS), rng)
+    starts = problem.origin.draw(min(_RUNS_A_START * count, _MOST_RUNS), rng)
     taken: list[list[str]] = [[] for _ in starts]
-    courses: list[Counter[str]] = [Counter() for _ in range(count)]
+    earned = np.zeros(len(starts))
     for move in roll_out(problem, policy, starts, rng):
-        acted = move.actions > 0
-        for episode, action in zip(move.episodes[acted], move.actions[acted], strict=True):
-            taken[episode].append(f"step {move.step + 1}: {problem.actions.names[action]}")
-        for episode in move.episodes[move.outcome.hit]:
-            courses[episode % count][", ".join(taken[episode]) or "no action"] += 1
+        earned[move.episodes] += move.arrival.earned
+        for action in np.unique(move.actions[move.actions > 0]):
+            rows = np.flatnonzero(move.actions == action)
+            touched = keys_of(move.states[rows] & problem.actions.toggle[action])
+            _, first, kinds = np.unique(touched, return_index=True, return_inverse=True)
+            words = [problem.actions.worded(problem.network, move.states[k], action) for k in rows[first]]
+            for episode, kind in zip(move.episodes[rows], kinds, strict=True):
+                taken[episode].append(f"step {move.step + 1}: {words[kind]}")
+    courses: list[Counter[str]] = [Counter() for _ in range(count)]
+    for episode in np.flatnonzero(earned):
+        courses[episode % count][", ".join(taken[episode]) or "no action"] += 1
+    return list(map(_two_commonest, courses))
 
-    def worded(seen: Counter[str]) -> str:
-        shares = (f"{text} ({n / seen.total():.0%})" for text, n in seen.most_common(2))
-        return "; or ".join(shares) or "no hit seen"
 
-    return list(map(worded, courses))
+def _scores(policy: str, result: Evaluation) -> dict[str, Any]:
+    return {
+        "policy": policy,
+        "success": result.success,
+        "low": np.nan if result.exact else result.low,
+        "high": np.nan if result.exact else result.high,
+        "steps": result.steps,
+        "interventions": result.interventions,
+        "reward": result.reward,
+        "method": result.method,
+    }
 
 
 def compare(
@@ -53,14 +74,22 @@ def compare(
     scores, actions, starts = [], [], []
     for name, policy in {"uncontrolled": NoAction(problem), **policies}.items():
         result = evaluate(problem, policy, seed=seed)
-        scores.append({"policy": name, **result.figures()})
+        scores.append(_scores(name, result))
         uses = zip(problem.actions.names, result.action_uses, strict=True)
         actions += [(name, action, count) for action, count in uses if count > 1e-9]
         courses = commonest_courses(problem, policy, seed)
         by_start = zip(problem.start_names, result.start_success, courses, strict=True)
         starts += [(name, *row) for row in by_start]
+    scores += [{"policy": name, "method": why} for name, why in missing.items()]
+    question = problem.question
     return Comparison(
-        pd.DataFrame(scores + [{"policy": name, "method": why} for name, why in missing.items()]),
+        pd.DataFrame(scores).assign(
+            updates=question.updates,
+            outcome=question.outcome,
+            actions=question.actions,
+            first_step=question.first_step,
+            last_step=question.last_step,
+        ),
         pd.DataFrame(actions, columns=["policy", "action", "uses"]),
         pd.DataFrame(starts, columns=["policy", "start", "success", "course"]),
     )

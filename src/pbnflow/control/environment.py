@@ -12,7 +12,6 @@ from stable_baselines3.common.vec_env import VecEnv
 
 from pbnflow.compiled import Bits, Flags, Floats, Ints
 from pbnflow.control.problem import ControlProblem
-from pbnflow.control.starts import completed
 
 Observation = NDArray[np.float32]
 
@@ -23,8 +22,8 @@ def _observed(states: Bits) -> Observation:
 
 def _starts(problem: ControlProblem, count: int, anywhere: float, rng: np.random.Generator) -> Bits:
     patterns = problem.starts[rng.integers(len(problem.starts), size=count)]
-    patterns[rng.random(count) < anywhere] = problem.network.row(problem.resting)
-    return completed(patterns, rng)
+    patterns[rng.random(count) < anywhere] = problem.rest
+    return problem.origin.completed(patterns, rng)
 
 
 class ControlEnv(gymnasium.Env[Observation, np.int64]):
@@ -43,10 +42,11 @@ class ControlEnv(gymnasium.Env[Observation, np.int64]):
         return _observed(self._state[0]), {}
 
     def step(self, action: np.int64) -> tuple[Observation, float, bool, bool, dict[str, Any]]:
-        outcome = self.problem.step(self._state, np.array([action]), self._clock, self.np_random)
-        self._state, self._clock = outcome.states, self._clock + 1
-        reward, done, hit = outcome.rewards.item(), outcome.done.item(), outcome.hit.item()
-        return _observed(self._state[0]), reward, done, False, {"is_success": hit}
+        arrival = self.problem.step(self._state, np.array([action]), self._clock, self.np_random)
+        self._state, self._clock = arrival.states, self._clock + 1
+        reward, done = arrival.rewards.item(), arrival.done.item()
+        info = {"is_success": bool(arrival.earned.item())}
+        return _observed(self._state[0]), reward, done, False, info
 
 
 class BatchedControlEnv(VecEnv):
@@ -73,10 +73,10 @@ class BatchedControlEnv(VecEnv):
 
     def step_wait(self) -> tuple[Observation, Floats, Flags, list[dict[str, Any]]]:
         problem = self._single.problem
-        outcome = problem.step(self._states, self._actions, self._clocks, self._rng)
-        self._states, self._clocks = outcome.states, self._clocks + 1
-        rewards = outcome.rewards / problem.rewards.success
-        return self._restart(outcome.done), rewards, outcome.done, [{}] * self.num_envs
+        arrival = problem.step(self._states, self._actions, self._clocks, self._rng)
+        self._states, self._clocks = arrival.states, self._clocks + 1
+        rewards = arrival.rewards / problem.rewards.success
+        return self._restart(arrival.done), rewards, arrival.done, [{}] * self.num_envs
 
     def get_attr(self, attr_name: str, indices: Any = None) -> list[Any]:
         return [getattr(self._single, attr_name)] * self.num_envs

@@ -46,9 +46,9 @@ class Goal:
     def horizon(self) -> int:
         return len(self.survival)
 
-    @property
-    def nodes(self) -> set[str]:
-        return {*self.target.nodes, *self.avoid.nodes}
+    @cached_property
+    def nodes(self) -> frozenset[str]:
+        return frozenset((*self.target.nodes, *self.avoid.nodes))
 
     @property
     def stops_at_hit(self) -> bool:
@@ -79,7 +79,12 @@ class Goal:
             weights[counted.start - 1 : last + 1] += deadlines[last] / len(counted)
         return weights / self.survival
 
-    @property
+    @cached_property
+    def weights(self) -> Floats:
+        """Each step's credit, allowing for the deadline's having come before it."""
+        return self.credit * self.survival
+
+    @cached_property
     def window(self) -> tuple[int, int]:
         """The first and the last step that can count, from 1."""
         return int(np.flatnonzero(self.credit)[0]) + 1, self.horizon
@@ -88,7 +93,7 @@ class Goal:
         """The greatest success that an episode can still earn, if it outlasts this step."""
         if self.stops_at_hit:
             return 1.0
-        return float(self.credit[step:] @ self.survival[step:]) / self.survival[step]
+        return float(self.weights[step:].sum()) / self.survival[step]
 
     def given(self, holds: Pattern) -> Self:
         """The goal while these nodes are held."""

@@ -7,7 +7,9 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from pbnflow.compiled import Bits, Ints
+from pbnflow.compiled import Bits, Flags, Floats, Ints
+from pbnflow.dynamics.condition import Condition
+from pbnflow.dynamics.distribution import independent
 from pbnflow.network.states import FREE, bits_of, keys_of, matches
 
 
@@ -49,12 +51,21 @@ class StateIndex:
         states[:, self.columns] = seen
         return states
 
-    def members(self, pattern: Bits) -> Ints:
-        """The numbers of the states that match a pattern row."""
-        seen = pattern[self.columns]
+    def meeting(self, condition: Condition) -> Flags:
+        """Which states meet a condition on the nodes that it sees."""
         if self.listed is not None:
-            return np.flatnonzero(matches(self.listed, seen))
+            return condition.met_by(self.states(np.arange(len(self))))
+        return condition.table([condition.network.nodes[column] for column in self.columns])
+
+    def draws(self, pattern: Bits, chances: Floats) -> tuple[Ints, Floats]:
+        """The states that match a pattern row and their shares, if free nodes have `chances`."""
+        seen, chances = pattern[self.columns], chances[self.columns]
+        free = np.flatnonzero(seen == FREE)
+        if self.listed is not None:
+            numbers = np.flatnonzero(matches(self.listed, seen))
+            on = self.listed[np.ix_(numbers, free)]
+            return numbers, np.where(on, chances[free], 1 - chances[free]).prod(axis=1)
         numbers = self.locate((pattern == 1)[None].astype(np.uint8))
-        for bit in np.flatnonzero(seen[::-1] == FREE):
-            numbers = np.concatenate([numbers, numbers + (1 << bit)])
-        return numbers
+        for place in free[::-1]:
+            numbers = np.concatenate([numbers, numbers + (1 << (len(seen) - 1 - place))])
+        return numbers, independent(chances[free])

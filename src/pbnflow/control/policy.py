@@ -44,6 +44,10 @@ class Policy(ABC):
         chunks = np.split(numbers, range(_CHUNK, len(numbers), _CHUNK))
         return np.concatenate([self.act(index.states(chunk), step) for chunk in chunks])
 
+    def over(self, index: StateIndex) -> "Policy":
+        """The same choices in these states, in the form that is quickest to ask often."""
+        return self
+
     def check_fits(self, problem: ControlProblem) -> None:
         if (self.nodes, self.actions) != (problem.network.nodes, problem.actions.names):
             raise InputError("The policy was made for other nodes or actions than this problem's.")
@@ -106,6 +110,10 @@ class NeuralPolicy(Policy):
 
     def act(self, states: Bits, step: int) -> Ints:
         return self._logits(states).argmax(axis=1)
+
+    def over(self, index: StateIndex) -> Policy:
+        actions = self.act_on(index, np.arange(len(index)), 0)
+        return TablePolicy(self.nodes, self.actions, index, actions[None])
 
     def scores(self, states: Bits, step: int) -> Floats:
         """Each action's log-probability."""

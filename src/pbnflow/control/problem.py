@@ -1,128 +1,167 @@
-"""The one control problem: steer a network into a target before a deadline."""
+"""The one problem type: dynamics, starts, actions and a goal."""
 
-from typing import Any, NamedTuple
+from dataclasses import dataclass
+from functools import cached_property
+from typing import TYPE_CHECKING, Any, NamedTuple
 
 import numpy as np
 
 from pbnflow.compiled import Bits, Flags, Floats, Ints
-from pbnflow.config.control import Control
-from pbnflow.control.actions import list_actions
-from pbnflow.control.horizon import survival
-from pbnflow.control.starts import start_rows
+from pbnflow.config.control import Control, Rewards
+from pbnflow.control.actions import ActionSet, list_actions
+from pbnflow.control.goal import Goal
+from pbnflow.control.question import Question
+from pbnflow.control.starts import Starts, list_starts
+from pbnflow.dynamics.base import Dynamics
+from pbnflow.dynamics.schemes import dynamics_of
 from pbnflow.errors import InputError, listing
 from pbnflow.network.model import Network
-from pbnflow.network.states import FREE, describe, keys_of, matches
+from pbnflow.network.states import FREE, Pattern, describe, keys_of
+
+if TYPE_CHECKING:
+    from pbnflow.control.exact.space import Space
 
 
-class Outcome(NamedTuple):
+class Arrival(NamedTuple):
+    """Where one step has taken each episode."""
+
     states: Bits
     rewards: Floats
-    hit: Flags
+    earned: Floats  # its part in success
     done: Flags
 
 
+@dataclass(frozen=True, init=False, eq=False, repr=False)
 class ControlProblem:
-    """A step applies one action, updates all genes, then tests the target.
+    """A step applies one action, lets the network move, and then looks at the state.
 
-    The first hit ends the episode, and one on the last step counts; the start itself does not.
-    The keywords are the config's: target, start, horizon, actions, rewards and objective.
+    Give `Control` settings, or the same as keywords, which go over them. A problem cannot be
+    edited: `changed` makes another.
     """
 
-    def __init__(self, network: Network, **settings: Any) -> None:
-        self.settings = Control.checked(settings)
-        if not self.settings.target:
-            raise InputError("target: name at least one gene and its value, as in C=1.")
-        self.network = network
-        self.rewards = self.settings.rewards
-        self.target = network.row(self.settings.target, "target")
-        self.survival = survival(self.settings.horizon)
-        self.horizon = len(self.survival)
-        # The chance that each step, once taken, proves to be the last.
-        self.hazard = 1 - np.append(self.survival[1:], 0) / self.survival
+    network: Network
+    settings: Control
+    dynamics: Dynamics
+    goal: Goal
+    origin: Starts
+    held: Pattern
+    actions: ActionSet
 
-        starts = start_rows(network, self.settings.start, self.target)
-        self.start_names, self.starts = tuple(starts), np.array(list(starts.values()))
-
-        allowed = self.settings.actions
-        self.kind = allowed.kind or ("inputs" if network.inputs else "flip")
-        self.levers = self._levers()
-        # Inputs that actions set return to rest after each step, so they add no states.
-        self.resting = self._resting_inputs() if self.kind == "inputs" else {}
-        for node, value in self.resting.items():
-            self.starts[:, network.index[node]] = value
-        self.dynamics = network.with_constants(self.resting) if self.resting else network
-        at_once = allowed.at_once or (len(self.levers) if self.kind == "inputs" else 1)
-        self.actions = list_actions(network, self.kind, self.levers, at_once, self.resting)
-
-    def __repr__(self) -> str:
-        return (
-            f"ControlProblem(reach {describe(self.target_pattern)} within {self.horizon} steps; "
-            f"{len(self.starts)} start(s), {len(self.actions)} actions)"
+    def __init__(self, network: Network, settings: Control | None = None, **keywords: Any) -> None:
+        given = {name: getattr(settings, name) for name in Control.model_fields if settings}
+        settings = Control.checked(given | keywords)
+        held = network.pattern(network.row(settings.hold, "hold"))
+        updates = settings.updates or "synchronous"
+        unmutated = dynamics_of(network, updates, settings.noise)
+        dynamics = unmutated.holding(held)
+        goal = Goal.of(network, settings)
+        origin = list_starts(unmutated, settings.start, goal.target, held)
+        useful = dynamics.bearing_on(goal.nodes)
+        actions = list_actions(network, settings.actions, origin.patterns, held, useful)
+        if actions.kind == "inputs" and (inputs := goal.nodes.intersection(actions.levers)):
+            role = "target" if min(inputs) in goal.target.nodes else "avoid"
+            raise InputError(
+                f"{role}: {min(inputs)} is an input, which actions set. Name genes only."
+            )
+        vars(self).update(
+            network=network,
+            settings=settings,
+            dynamics=dynamics,
+            goal=goal,
+            origin=origin,
+            held=held,
+            actions=actions,
         )
 
-    @property
-    def target_pattern(self) -> dict[str, int]:
-        return self.network.pattern(self.target)
+    def __repr__(self) -> str:
+        return f"ControlProblem({self.question}; {len(self.starts)} start(s))"
 
     @property
+    def horizon(self) -> int:
+        return self.goal.horizon
+
+    @property
+    def rewards(self) -> Rewards:
+        return self.settings.rewards
+
+    @property
+    def starts(self) -> Bits:
+        return self.origin.patterns
+
+    @property
+    def start_names(self) -> tuple[str, ...]:
+        return self.origin.names
+
+    @cached_property
+    def rest(self) -> Bits:
+        """The pattern row that every step ends in: the resting inputs, and the mutations."""
+        return self.network.row({**self.actions.resting, **self.held})
+
+    @cached_property
     def relapses(self) -> Bits:
         """The states on which the relapse penalty is paid."""
-        return self.starts[(self.starts != FREE).all(axis=1) & bool(self.rewards.relapse)]
+        whole = self.starts[(self.starts != FREE).all(axis=1) & bool(self.rewards.relapse)]
+        return whole[~self.goal.wanted.met_by(whole)]
+
+    @cached_property
+    def spaces(self) -> dict[frozenset[str], "Space | str"]:
+        """The exact space that has been built over each set of nodes, or why there is none."""
+        return {}
+
+    @property
+    def question(self) -> Question:
+        first_step, last_step = self.goal.window
+        return Question(
+            updates=self.dynamics.updates,
+            outcome=self.goal.outcome,
+            actions=str(self.actions),
+            target=str(self.goal.target),
+            avoid=str(self.goal.avoid) if self.goal.avoid.nodes else "",
+            hold=describe(self.held),
+            noise=self.dynamics.noise,
+            first_step=first_step,
+            last_step=last_step,
+        )
 
     @property
     def notes(self) -> list[str]:
         """What a reader of the results might not expect."""
-        inside = [self.start_names[k] for k in np.flatnonzero(matches(self.starts, self.target))]
-        if not inside:
+        known = (self.starts[:, [self.network.index[n] for n in self.goal.target.nodes]] != FREE)
+        inside = np.flatnonzero(known.all(axis=1) & self.goal.target.met_by(self.starts))
+        if not len(inside):
             return []
         return [
-            f"Already in the target: {listing(inside, 5)}. A start does not count as a hit, so "
-            "success there means being in the target after at least one step."
+            f"Already in the target: {listing((self.start_names[k] for k in inside), 5)}. A start "
+            "does not count as a hit, so success there means being in the target later too."
         ]
 
-    def resolved(self) -> dict[str, Any]:
-        """Keywords that pose this problem again, with the starts spelt out."""
+    def resolved(self) -> Control:
+        """Settings that pose this problem again, with the starts and the scheme spelt out."""
         starts = dict(zip(self.start_names, map(self.network.pattern, self.starts), strict=True))
-        return self.settings.plain() | {"start": starts}
+        return self.settings.model_copy(update={"start": starts, "updates": self.dynamics.updates})
 
-    def changed(self, **settings: Any) -> "ControlProblem":
-        return ControlProblem(self.network, **self.resolved() | settings)
+    def changed(self, **keywords: Any) -> "ControlProblem":
+        """The same problem but for these settings."""
+        return ControlProblem(self.network, self.settings, **keywords)
+
+    def moved(self, states: Bits, rng: np.random.Generator, held: Pattern | None = None) -> Bits:
+        """One step from states that have been acted on."""
+        after = self.dynamics.sample(states, rng, held)
+        for node, value in self.actions.resting.items():
+            after[:, self.network.index[node]] = value
+        return after
 
     def step(
         self, states: Bits, actions: Ints, clock: Ints | int, rng: np.random.Generator
-    ) -> Outcome:
+    ) -> Arrival:
         """Advance episodes that have taken `clock` steps by one more."""
-        after = self.dynamics.step(self.actions.apply(states, actions), rng)
-        hit = matches(after, self.target)
-        late = rng.random(len(after)) < self.hazard[clock]
-        missed = self.rewards.failure * late
-        if len(relapses := self.relapses):
-            missed += self.rewards.relapse * np.isin(keys_of(after), keys_of(relapses))
-        cost = self.rewards.action_cost * self.actions.sizes[actions]
-        return Outcome(after, np.where(hit, self.rewards.success, missed) - cost, hit, hit | late)
-
-    def _levers(self) -> list[str]:
-        network = self.network
-        named = {network.resolve(name, "actions.genes") for name in self.settings.actions.genes}
-        if self.kind != "inputs":
-            return [node for node in network.nodes if node in (named or network.index)]
-        if not network.inputs:
-            raise InputError("actions.kind: the model has no input nodes. Use flip or inhibit.")
-        if genes := named - set(network.inputs):
-            raise InputError(
-                f"actions.genes: {listing(sorted(genes))} is not among the inputs "
-                f"({listing(network.inputs)}). To act on genes, set actions.kind (--actions) to "
-                "flip, inhibit or activate."
-            )
-        useful = network.upstream(self.target_pattern)
-        return [node for node in network.inputs if node in (named or useful)]
-
-    def _resting_inputs(self) -> dict[str, int]:
-        resting = {}
-        for node in self.levers:
-            given = set(self.starts[:, self.network.index[node]].tolist()) - {FREE}
-            if node in self.target_pattern:
-                raise InputError(f"target: {node} is an input, which actions set. Name genes only.")
-            # Starts that disagree, as attractors do, cannot say where an input rests.
-            resting[node] = int(given == {1})
-        return resting
+        goal, paid = self.goal, self.rewards
+        after = self.moved(self.actions.apply(states, actions), rng)
+        earned = goal.credit[clock] * goal.wanted.met_by(after)
+        done = goal.final.met_by(after) | (rng.random(len(after)) < goal.hazard[clock])
+        # Every episode pays for failure as it ends, and success earns that back.
+        rewards = (paid.success - paid.failure) * earned + paid.failure * done
+        if len(self.relapses):
+            rewards += paid.relapse * np.isin(keys_of(after), keys_of(self.relapses))
+        rewards -= paid.action_cost * self.actions.sizes[actions]
+        return Arrival(after, rewards, earned, done)

@@ -7,8 +7,7 @@ import numpy as np
 
 from pbnflow.compiled import Bits, Ints
 from pbnflow.control.policy import Policy
-from pbnflow.control.problem import ControlProblem, Outcome
-from pbnflow.control.starts import completed
+from pbnflow.control.problem import Arrival, ControlProblem
 
 
 class Move(NamedTuple):
@@ -18,26 +17,17 @@ class Move(NamedTuple):
     episodes: Ints
     states: Bits
     actions: Ints
-    outcome: Outcome
-
-
-def draw_starts(problem: ControlProblem, episodes: int, rng: np.random.Generator) -> Bits:
-    """At least this many states. The starts take turns, so each is used equally often."""
-    return completed(np.tile(problem.starts, (-(-episodes // len(problem.starts)), 1)), rng)
+    arrival: Arrival
 
 
 def roll_out(
-    problem: ControlProblem,
-    policy: Policy,
-    states: Bits,
-    rng: np.random.Generator,
-    first_step: int = 0,
+    problem: ControlProblem, policy: Policy, states: Bits, rng: np.random.Generator
 ) -> Iterator[Move]:
     episodes = np.arange(len(states))
-    for step in range(first_step, problem.horizon):
+    for step in range(problem.horizon):
         actions = policy.act(states, step)
-        outcome = problem.step(states, actions, step, rng)
-        yield Move(step, episodes, states, actions, outcome)
-        episodes, states = episodes[~outcome.done], outcome.states[~outcome.done]
+        arrival = problem.step(states, actions, step, rng)
+        yield Move(step, episodes, states, actions, arrival)
+        episodes, states = episodes[~arrival.done], arrival.states[~arrival.done]
         if not len(episodes):
             return

@@ -1,12 +1,13 @@
 """The optimum beside doing nothing."""
 
-from dataclasses import dataclass
+from dataclasses import asdict, dataclass
 from typing import Any
 
 from pbnflow.control.evaluation import Evaluation, evaluate
 from pbnflow.control.exact.optimal import optimise
 from pbnflow.control.policy import NoAction, TablePolicy
 from pbnflow.control.problem import ControlProblem
+from pbnflow.control.question import Question
 from pbnflow.errors import TooLargeError
 
 
@@ -19,12 +20,22 @@ class Solution:
     policy: TablePolicy | None
     notes: list[str]
 
+    @property
+    def question(self) -> Question:
+        return self.uncontrolled.question
+
+    def _scores(self) -> list[str]:
+        optimal = self.optimal or "not computed"
+        return [f"optimal:      {optimal}", f"uncontrolled: {self.uncontrolled}"]
+
+    def __str__(self) -> str:
+        return "\n".join([*self._scores(), f"question:     {self.question}", *self.notes])
+
     def __repr__(self) -> str:
-        lines = [
-            f"optimal:      {self.optimal or 'not computed'}",
-            f"uncontrolled: {self.uncontrolled}",
-        ]
-        return "\n".join([*lines, *self.notes])
+        """The default scheme and outcome go without saying."""
+        if (self.question.updates, self.question.outcome) != ("synchronous", "first_hit"):
+            return str(self)
+        return "\n".join([*self._scores(), *self.notes])
 
     def figures(self) -> dict[str, Any]:
         best, free = self.optimal, self.uncontrolled
@@ -36,6 +47,7 @@ class Solution:
             "interventions": best and best.interventions,
             "reward": best and best.reward,
             "method": (best or free).method,
+            **asdict(self.question),
             "notes": self.notes,
         }
 

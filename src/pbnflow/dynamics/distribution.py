@@ -2,7 +2,6 @@
 
 from collections.abc import Iterable
 from dataclasses import dataclass, replace
-from functools import reduce
 from typing import Self
 
 import numpy as np
@@ -18,7 +17,10 @@ MOST_NODES = 20
 
 def independent(chances: Floats) -> Floats:
     """The distribution over states in which each node is on with its own chance."""
-    return reduce(np.kron, ([1 - chance, chance] for chance in chances), np.ones(1))
+    mass = np.ones(1)
+    for chance in chances[::-1]:
+        mass = np.outer([1 - chance, chance], mass).ravel()
+    return mass
 
 
 @dataclass(frozen=True, eq=False)

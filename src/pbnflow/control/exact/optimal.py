@@ -8,14 +8,15 @@ import numpy as np
 from pbnflow.compiled import Bits, Floats, Ints
 from pbnflow.config.control import Rewards
 from pbnflow.control.exact.choice import require_space
+from pbnflow.control.exact.payoff import SUCCESS_ALONE, Payoff
 from pbnflow.control.exact.space import Space
 from pbnflow.control.policy import TablePolicy
 from pbnflow.control.problem import ControlProblem
 from pbnflow.parallel import progress
 
-# A token price on interventions makes the solver use the fewest that it can. It lies far above
-# rounding error, and costs at most this much success a step.
-_TIE_BREAK = 1e-12
+# Token prices break ties: first for the fewest interventions, then for the earliest success.
+_DELAY = 1e-14  # for a step outside the target; well above rounding error
+_DELAYS_PER_INTERVENTION = 400  # beyond one for each step of the horizon
 
 
 class Optimum(NamedTuple):
@@ -32,29 +33,26 @@ class _Stage(NamedTuple):
 
 def _sweep(problem: ControlProblem, space: Space, rewards: Rewards) -> Iterator[_Stage]:
     """Work back from the deadline."""
-    goal = space.index.members(problem.target)
-    relapsed = space.index.locate(problem.relapses) if rewards.relapse else np.zeros(0, int)
-    costs = max(rewards.action_cost, _TIE_BREAK * rewards.success) * problem.actions.sizes
+    delay = _DELAY * (rewards.success - rewards.failure)
+    token_cost = delay * (_DELAYS_PER_INTERVENTION + problem.horizon)
+    costs = max(rewards.action_cost, token_cost) * problem.actions.sizes
+    payoff = Payoff(space, problem.goal, rewards, problem.relapses, delay)
     values: Floats = np.zeros(len(space.index))
     for step in progress("solving", problem.horizon, iterable=reversed(range(problem.horizon))):
-        hazard = problem.hazard[step]
-        arrival = (1 - hazard) * values + hazard * rewards.failure if hazard else values.copy()
-        arrival[relapsed] += rewards.relapse
-        arrival[goal] = rewards.success
-        worth = space.backward(arrival)
+        worth = space.backward(payoff.of_arriving(step, values))
         values, actions = space.best(worth, costs)
         yield _Stage(step, worth, values, actions)
 
 
 def optimise(problem: ControlProblem) -> Optimum:
-    """The best policy for the problem's objective, with the fewest expected interventions."""
+    """The best policy for the problem's objective."""
     space = require_space(problem)
-    by_reward = problem.settings.objective == "reward"
+    rewards = problem.rewards if problem.settings.objective == "reward" else SUCCESS_ALONE
     table = np.zeros((problem.horizon, len(space.index)), np.min_scalar_type(len(problem.actions)))
-    for stage in _sweep(problem, space, problem.rewards if by_reward else Rewards(failure=0)):
+    for stage in _sweep(problem, space, rewards):
         table[stage.step] = stage.actions
     policy = TablePolicy(problem.network.nodes, problem.actions.names, space.index, table)
-    return Optimum(policy, float(space.spread(problem.starts) @ stage.values))
+    return Optimum(policy, float(space.means(problem.origin, stage.values).mean()))
 
 
 def optimal_action_values(problem: ControlProblem, states: Bits, steps: Ints) -> Floats:

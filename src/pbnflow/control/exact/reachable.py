@@ -1,57 +1,47 @@
 """Only the states that some actions can reach within the horizon, stepped by a sparse matrix."""
 
+from collections.abc import Set
+
 import numpy as np
 
-from pbnflow.compiled import Bits, Flags, Floats, Ints
+from pbnflow.compiled import Bits, Floats, Ints
 from pbnflow.control.exact.space import Space
 from pbnflow.control.indexing import StateIndex
 from pbnflow.control.problem import ControlProblem
+from pbnflow.dynamics.synchronous import outcomes
 from pbnflow.errors import TooLargeError
 from pbnflow.network.states import FREE, keys_of
 
 _CHUNK_CELLS = 2**21
 
 
-def _outcomes(chances: Floats, budget: float) -> tuple[Ints, Bits, Floats]:
-    """Every state that each row of chances can give: its row, the state, its probability."""
-    uncertain = (chances > 0) & (chances < 1)
-    if np.exp2(uncertain.sum(axis=1)).sum() > budget:
-        raise TooLargeError("too many states are reachable")
-    rows, states = np.arange(len(chances)), (chances == 1).astype(np.uint8)
-    shares = np.ones(len(rows))
-    for node in np.flatnonzero(uncertain.any(axis=0)):
-        splits = np.flatnonzero(uncertain[rows, node])
-        on, on_shares = states[splits], shares[splits] * chances[rows[splits], node]
-        on[:, node] = 1
-        shares[splits] -= on_shares
-        rows, states = np.append(rows, rows[splits]), np.vstack([states, on])
-        shares = np.append(shares, on_shares)
-    return rows, states, shares
+class _Numbering:
+    """States get numbers in the order in which they turn up."""
+
+    def __init__(self) -> None:
+        self._numbers: dict[bytes, int] = {}
+
+    def add(self, states: Bits) -> tuple[Ints, Bits]:
+        """The numbers of these states, and those of them that are new."""
+        numbers, known = self._numbers, len(self._numbers)
+        found = np.array([numbers.setdefault(k, len(numbers)) for k in keys_of(states).tolist()])
+        distinct, first = np.unique(found, return_index=True)
+        return found, states[first[distinct >= known]]
 
 
 class ReachableSpace(Space):
     """Raises TooLargeError once the transitions number more than `budget`."""
 
-    def __init__(self, problem: ControlProblem, nodes: set[str], budget: float) -> None:
-        network, actions = problem.dynamics.restricted(nodes), problem.actions
-        columns = np.array([problem.network.index[node] for node in network.nodes])
+    def __init__(self, problem: ControlProblem, nodes: Set[str], budget: float) -> None:
+        dynamics, actions = problem.dynamics.restricted(nodes), problem.actions
+        columns = np.array([problem.network.index[node] for node in dynamics.network.nodes])
         keep, toggle = actions.keep[:, columns], actions.toggle[:, columns]
-        numbers: dict[bytes, int] = {}
+        rest, starts = problem.rest[columns], problem.starts[:, columns]
+        resting = np.flatnonzero(rest != FREE)
 
-        def number(states: Bits) -> tuple[Ints, Bits]:
-            """Number the states, and return those not seen before."""
-            known = len(numbers)
-            found = np.array(
-                [numbers.setdefault(k, len(numbers)) for k in keys_of(states).tolist()]
-            )
-            distinct, first = np.unique(found, return_index=True)
-            new: Flags = distinct >= known
-            return found, states[first[new]]
-
-        starts = problem.starts[:, columns]
-        layers = [
-            number(_outcomes(np.where(starts == FREE, 0.5, starts), budget / len(keep))[1])[1]
-        ]
+        numbering = _Numbering()
+        first = outcomes(np.where(starts == FREE, 0.5, starts), budget / len(actions))
+        layers = [numbering.add(first.states)[1]]
         parts, self._expanded = [], 0
         chunk = max(1, _CHUNK_CELLS // keep.size)
         while len(layers) <= problem.horizon and len(frontier := layers[-1]):
@@ -60,12 +50,13 @@ class ReachableSpace(Space):
             layer = []
             for states in np.split(frontier, range(chunk, len(frontier), chunk)):
                 acted = (states[:, None] & keep ^ toggle).reshape(-1, len(columns))
-                rows, after, shares = _outcomes(network.on_probabilities(acted), budget)
-                found, new = number(after)
-                parts.append((self._expanded * len(actions) + rows, found, shares))
+                origins, after, shares = dynamics.successors(acted, budget)
+                after[:, resting] = rest[resting]
+                found, new = numbering.add(after)
+                parts.append((self._expanded * len(actions) + origins, found, shares))
                 layer.append(new)
                 self._expanded += len(states)
-                budget -= len(rows)
+                budget -= len(origins)
             layers.append(np.vstack(layer))
 
         self._law, self._next, self._share = map(np.concatenate, zip(*parts, strict=True))

@@ -7,8 +7,9 @@ from abc import ABC, abstractmethod
 
 import numpy as np
 
-from pbnflow.compiled import Bits, Floats, Ints
+from pbnflow.compiled import Floats, Ints
 from pbnflow.control.indexing import StateIndex
+from pbnflow.control.starts import Starts
 from pbnflow.network.states import FREE
 
 
@@ -36,11 +37,22 @@ class Space(ABC):
     def advance(self, laws: Ints, mass: Floats) -> Floats:
         return self.forward(np.bincount(laws, mass, self.law_count).astype(float, copy=False))
 
-    def spread(self, patterns: Bits) -> Floats:
-        """The distribution of a state drawn from one of these pattern rows."""
-        whole = (patterns != FREE).all(axis=1)
-        counts = np.bincount(self.index.locate(patterns[whole]), minlength=len(self.index))
-        distribution = counts / len(patterns)
-        for members in map(self.index.members, patterns[~whole]):
-            distribution[members] += 1 / (len(members) * len(patterns))
-        return distribution
+    def spread(self, starts: Starts) -> Floats:
+        """The distribution of the first state."""
+        whole = (starts.patterns != FREE).all(axis=1)
+        numbers = self.index.locate(starts.patterns[whole])
+        mass = np.bincount(numbers, minlength=len(self.index)).astype(float)
+        for pattern in starts.patterns[~whole]:
+            numbers, shares = self.index.draws(pattern, starts.chances)
+            mass[numbers] += shares
+        return mass / len(whole)
+
+    def means(self, starts: Starts, values: Floats) -> Floats:
+        """For each start, the expected value of its first state."""
+        whole = (starts.patterns != FREE).all(axis=1)
+        means = np.zeros(len(whole))
+        means[whole] = values[self.index.locate(starts.patterns[whole])]
+        for row in np.flatnonzero(~whole):
+            numbers, shares = self.index.draws(starts.patterns[row], starts.chances)
+            means[row] = values[numbers] @ shares
+        return means

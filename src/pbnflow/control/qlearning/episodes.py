@@ -16,7 +16,6 @@ from pbnflow.control.qlearning.simulator import (
     draw_start,
     remember,
 )
-from pbnflow.network.simulation import Program
 
 REWARD_WINDOW = 1000
 
@@ -30,14 +29,15 @@ class Values(NamedTuple):
     used: Ints
 
 
-class Plan(NamedTuple):
+class Regimen(NamedTuple):
     key: np.uint64
     hazard: Floats
+    prizes: Floats  # for a wanted state, at each step
     failure: float
     initial_value: float
     costs: Floats
     fixed_starts: Ints  # each start's state number, or -1 where it has free nodes
-    spare: int  # states that one episode may add
+    spare: int  # room for new states that an episode must begin with; 0 for a dense table
     returns: Floats  # of the latest episodes
 
 
@@ -45,9 +45,8 @@ class Plan(NamedTuple):
 def run_episodes(
     world: World,
     task: Task,
-    program: Program,
     table: Values,
-    plan: Plan,
+    regimen: Regimen,
     first: int,
     rates: Floats,
     explorations: Floats,
@@ -56,17 +55,18 @@ def run_episodes(
     # Flat arrays and unsigned indices: address arithmetic would otherwise be half the work.
     u = np.uint64
     rows, greedy, values = table.rows.ravel(), table.greedy.ravel(), table.values.ravel()
-    draws, hazard, costs = world.draws.ravel(), plan.hazard, plan.costs
-    payoff, goal, known = world.payoff, world.goal, world.used
+    draws, hazard, costs = world.draws.ravel(), regimen.hazard, regimen.costs
+    wanted, final, penalty, known = world.wanted, world.final, world.penalty, world.used
+    prizes, failure = regimen.prizes, regimen.failure
     rivals, visits, count = table.rivals, table.visits, table.used
-    starts, returns = plan.fixed_starts, plan.returns
+    starts, returns = regimen.fixed_starts, regimen.returns
     horizon, actions, remembered = u(len(hazard)), u(len(costs)), u(len(world.draws))
     for episode in range(first, first + len(rates)):
-        cramped = known[0] + plan.spare > len(goal) or count[0] + len(hazard) > len(visits)
-        if plan.spare and cramped:
+        cramped = known[0] + regimen.spare > len(final) or count[0] + len(hazard) > len(visits)
+        if regimen.spare and cramped:
             return episode
         rate, stretch = rates[episode - first], u(actions * 2.0**14 / explorations[episode - first])
-        key = random_bits(plan.key, episode)
+        key = random_bits(regimen.key, episode)
         start = (key >> u(32)) * u(len(starts)) >> u(32)
         state = u(starts[start])
         if starts[start] < 0:
@@ -82,18 +82,21 @@ def run_episodes(
 
             slot = ((state * actions + action) * u(OUTCOMES) + bits % u(OUTCOMES)) * u(3)
             level = draws[slot] if state < remembered else TOO_MANY
+            if level < 0 and regimen.spare and known[0] + OUTCOMES + 1 > len(final):
+                return episode  # what it has learned stands, and it begins again with more room
             if level == UNSEEN:
-                remember(world, task, program, state, action)
+                remember(world, task, state, action)
                 level = draws[slot]
             if level >= 0:
                 state = u(draws[slot + u(1) + u((bits >> u(3)) % u(LEVELS) >= u(level))])
             else:
                 fresh = random_bits(key, 3 * step + 1)
-                state = u(draw_afresh(world, task, program, state, action, fresh))
+                state = u(draw_afresh(world, task, state, action, fresh))
 
-            worth, done = payoff[state] - costs[action], goal[state]
-            if not done and hazard[step] > 0 and uniform(key, 3 * step + 2) < hazard[step]:
-                worth, done = worth + plan.failure, True
+            worth, done = penalty[state] - costs[action], final[state]
+            if not done and hazard[step] > 0:
+                done = uniform(key, 3 * step + 2) < hazard[step]
+            worth += (prizes[step] if wanted[state] else 0.0) + (failure if done else 0.0)
             total += worth
             if row < 0:
                 row = rows[cell] = np.int32(count[0])
@@ -103,7 +106,7 @@ def run_episodes(
             if not done:
                 cell = state * horizon + u(step + 1)
                 row, best = rows[cell], u(greedy[cell])
-                worth += values[u(row) * actions + best] if row >= 0 else plan.initial_value
+                worth += values[u(row) * actions + best] if row >= 0 else regimen.initial_value
             values[entries + action] += rate * (worth - values[entries + action])
 
             # No other action's value exceeds `rivals`, so most updates need no search for the best.

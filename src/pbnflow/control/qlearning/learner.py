@@ -3,13 +3,15 @@
 A dense table is a growing one that starts full.
 """
 
+from decimal import Decimal
+
 import numpy as np
 
 from pbnflow.compiled import Bits, Floats, Ints, Seed, stream_key
 from pbnflow.config.control import QLearning
 from pbnflow.control.indexing import StateIndex
 from pbnflow.control.problem import ControlProblem
-from pbnflow.control.qlearning.episodes import REWARD_WINDOW, Plan, Values, run_episodes
+from pbnflow.control.qlearning.episodes import REWARD_WINDOW, Regimen, Values, run_episodes
 from pbnflow.control.qlearning.simulator import OUTCOMES, new_world, task_of, world_bytes
 from pbnflow.control.qlearning.table import QTable
 from pbnflow.errors import InputError, TooLargeError
@@ -17,6 +19,7 @@ from pbnflow.network.states import FREE
 from pbnflow.parallel import progress
 
 _CHUNK = 2**14  # episodes whose schedule is laid out at once
+_SPARE_CELLS = 500_000
 
 
 def table_bytes(problem: ControlProblem, states: int, rows: int) -> int:
@@ -25,8 +28,12 @@ def table_bytes(problem: ControlProblem, states: int, rows: int) -> int:
     return finding + 8 * rows * (len(problem.actions) + 2)
 
 
+def _state_count(problem: ControlProblem) -> int:
+    return 1 << int(np.count_nonzero(problem.rest == FREE))
+
+
 def dense_bytes(problem: ControlProblem) -> int:
-    states = 2 ** (len(problem.network) - len(problem.resting))
+    states = _state_count(problem)
     return table_bytes(problem, states, states * problem.horizon)
 
 
@@ -39,10 +46,27 @@ def check_table_fits(problem: ControlProblem, settings: QLearning) -> None:
         least = min(starts, settings.episodes)
         size, remedy = table_bytes(problem, least, least), "Fix more of the start, or use PPO"
     if size > settings.memory_mb * 10**6:
+        megabytes = Decimal(size) / 10**6  # it may be too large for a float
         raise TooLargeError(
-            f"The {settings.table} Q-table would take {size / 10**6:,.6g} MB or more, and "
+            f"The {settings.table} Q-table would take {megabytes:,.6g} MB or more, and "
             f"q_learning.memory_mb is {settings.memory_mb:,}. {remedy}."
         )
+
+
+def _blank_table(problem: ControlProblem) -> QTable:
+    return QTable(
+        nodes=problem.network.nodes,
+        actions=problem.actions.names,
+        states=np.zeros((0, len(problem.network)), np.uint8),
+        rows=np.zeros((0, problem.horizon), np.int32),
+        values=np.zeros((0, len(problem.actions))),
+        visits=np.zeros(0, np.int64),
+    )
+
+
+def _spare_states(horizon: int) -> int:
+    """All that one episode can add, unless the horizon makes each state's rows too costly."""
+    return min(1 + (OUTCOMES + 1) * horizon, _SPARE_CELLS // horizon)
 
 
 class Learner:
@@ -58,14 +82,13 @@ class Learner:
         check_table_fits(problem, settings)
         self.problem, self.settings, self.episodes = problem, settings, 0
         self._key, self._returns = stream_key(seed), np.zeros(REWARD_WINDOW)
-        width, names = len(problem.network), (problem.network.nodes, problem.actions.names)
-        shape = *names, problem.horizon
-        if earlier and (earlier.nodes, earlier.actions, earlier.horizon) != shape:
+        self._task = task_of(problem)
+        self._spare = 0 if settings.table == "dense" else _spare_states(problem.horizon)
+        blank = _blank_table(problem)
+        table = earlier or blank
+        if (table.nodes, table.actions, table.horizon) != (blank.nodes, blank.actions, blank.horizon):
             raise InputError("The Q-table was learned for other nodes, actions or another horizon.")
-        empty = np.zeros((0, width), np.uint8), np.zeros((0, problem.horizon), np.int32)
-        blank = QTable(*names, *empty, np.zeros((0, len(problem.actions))), np.zeros(0, np.int64))
-        self._spare = 0 if settings.table == "dense" else 1 + (OUTCOMES + 1) * problem.horizon
-        self._allocate(earlier or blank, 0, 0)
+        self._allocate(table, 0, 0)
 
     def _allocate(self, table: QTable, more_states: int, more_rows: int) -> None:
         problem, horizon = self.problem, self.problem.horizon
@@ -75,22 +98,24 @@ class Learner:
             capacity = sum(map(len, known)) + 2 * self._spare + more_states
             rows = len(table.values) + 2 * horizon + more_rows
         else:
-            rest = problem.network.row(problem.resting)
-            index = StateIndex(np.flatnonzero(rest == FREE), len(rest))
-            known.append(index.states(np.arange(len(index))) | (rest == 1))
-            capacity, rows = len(index), len(index) * horizon
-        self._world, numbers = new_world(problem, capacity, np.vstack(known))
+            index = StateIndex(np.flatnonzero(problem.rest == FREE), len(problem.rest))
+            known.append(index.states(np.arange(len(index))) | (problem.rest == 1))
+            # An earlier table may hold states that this problem's resting inputs rule out.
+            strays = (problem.rest != FREE) & (table.states != problem.rest)
+            capacity = len(index) + int(strays.any(axis=1).sum())
+            rows = capacity * horizon
+        self._world, numbers = new_world(problem, self._task, capacity, np.vstack(known))
         self._fixed_starts = np.full(len(fixed), -1)
         self._fixed_starts[fixed] = numbers[len(table.states) :][: fixed.sum()]
 
         used = len(table.values)
         self._table = new = Values(
-            np.full((capacity, horizon), -1, np.int32),
-            np.zeros((capacity, horizon), np.uint16),
-            np.full(rows, np.inf),
-            np.full((rows, len(problem.actions)), self.settings.initial_value),
-            np.zeros(rows, np.int64),
-            np.array([used if self._spare else rows]),
+            rows=np.full((capacity, horizon), -1, np.int32),
+            greedy=np.zeros((capacity, horizon), np.uint16),
+            rivals=np.full(rows, np.inf),
+            values=np.full((rows, len(problem.actions)), self.settings.initial_value),
+            visits=np.zeros(rows, np.int64),
+            used=np.array([used if self._spare else rows]),
         )
         new.rows[numbers[: len(table.states)]] = table.rows
         new.greedy[numbers[: len(table.states)]] = table.greedy()
@@ -106,22 +131,45 @@ class Learner:
             self._allocate(self.table, states // 2, rows // 2)
         return fits
 
+    def _regimen(self) -> Regimen:
+        goal, paid = self.problem.goal, self.problem.rewards
+        return Regimen(
+            key=self._key,
+            hazard=goal.hazard,
+            prizes=(paid.success - paid.failure) * goal.credit,
+            failure=float(paid.failure),
+            initial_value=self.settings.initial_value,
+            costs=float(paid.action_cost) * self.problem.actions.sizes,
+            fixed_starts=self._fixed_starts,
+            spare=self._spare,
+            returns=self._returns,
+        )
+
     def train(self, until: int) -> None:
         """Go on to this episode, or until the table reaches its memory limit."""
-        problem, settings = self.problem, self.settings
-        costs = (problem.rewards.action_cost * problem.actions.sizes).astype(float)
-        payment = problem.hazard, float(problem.rewards.failure), settings.initial_value, costs
-        task, program = task_of(problem), problem.dynamics.program
+        settings = self.settings
         while self.episodes < until:
             numbers = np.arange(self.episodes + 1.0, min(until, self.episodes + _CHUNK) + 1)
             decay = np.exp(-settings.omega * np.log(settings.beta * numbers, dtype=np.float32))
             rates = np.minimum(1, settings.scale * decay)
             explorations = 1 - 0.99 / settings.episodes * numbers
-            plan = Plan(self._key, *payment, self._fixed_starts, self._spare, self._returns)
-            learner = self._world, task, program, self._table, plan
-            self.episodes = run_episodes(*learner, self.episodes, rates, explorations)
+            self.episodes = run_episodes(
+                self._world,
+                self._task,
+                self._table,
+                self._regimen(),
+                self.episodes,
+                rates,
+                explorations,
+            )
             if self.episodes < numbers[-1] and not self._grow():
                 return
+
+    @property
+    def notes(self) -> list[str]:
+        if self.episodes == self.settings.episodes:
+            return []
+        return [f"The table reached q_learning.memory_mb after {self.episodes:,} episodes."]
 
     @property
     def table(self) -> QTable:

@@ -6,7 +6,9 @@ import numpy as np
 
 from pbnflow.compiled import Bits, Flags, Floats, Ints, kernel, kernel_part, random_bits, uniform
 from pbnflow.control.problem import ControlProblem
-from pbnflow.network.simulation import Program, fill_chances
+from pbnflow.dynamics.sampler import Sampler, draw_step, next_chances, rule_chance
+from pbnflow.network.rule import Rule
+from pbnflow.network.simulation import Program, compile_rules
 from pbnflow.network.states import FREE
 
 OUTCOMES = 8  # a state and action with no more successors than this have them remembered
@@ -18,8 +20,9 @@ _MEMO_BYTES = 2**25
 class World(NamedTuple):
     states: Bits
     slots: Ints  # hash table of state numbers
-    goal: Flags
-    payoff: Floats  # for arriving
+    wanted: Flags
+    final: Flags
+    penalty: Floats  # for arriving
     # Walker's alias tables, for the first states and each action. A slot is drawn; a level under
     # its first entry leads to the state in its second, and any other to that in its third.
     draws: Ints
@@ -27,24 +30,30 @@ class World(NamedTuple):
 
 
 class Task(NamedTuple):
-    """The problem as arrays, with scratch space."""
+    """The problem as arrays."""
 
     keep: Bits
     toggle: Bits
+    rest: Bits
     starts: Bits
-    target: Bits
-    success: float
-    column: Bits  # one state, as `fill_chances` reads it
-    row: Ints
-    chances: Floats
-    state: Bits
+    start_chances: Floats
+    goal: Program  # two rules: wanted, and final
+    sampler: Sampler
+    state: Bits  # scratch
 
 
 def task_of(problem: ControlProblem) -> Task:
-    nodes, actions = len(problem.network), problem.actions
-    scratch = np.zeros((nodes, 1), np.uint8), np.zeros(1, np.uint16), np.zeros((nodes, 1))
-    given = actions.keep, actions.toggle, problem.starts, problem.target
-    return Task(*given, float(problem.rewards.success), *scratch, np.zeros(nodes, np.uint8))
+    conditions = problem.goal.wanted, problem.goal.final
+    return Task(
+        keep=problem.actions.keep,
+        toggle=problem.actions.toggle,
+        rest=problem.rest,
+        starts=problem.starts,
+        start_chances=problem.origin.chances,
+        goal=compile_rules([Rule((c.expression,)) for c in conditions], problem.network.index),
+        sampler=problem.dynamics.sampler,
+        state=np.zeros(len(problem.network), np.uint8),
+    )
 
 
 def world_bytes(states: int, nodes: int) -> int:
@@ -52,24 +61,26 @@ def world_bytes(states: int, nodes: int) -> int:
     return states * (nodes + 2 * 4 + 1 + 8)
 
 
-def new_world(problem: ControlProblem, capacity: int, states: Bits) -> tuple[World, Ints]:
+def new_world(
+    problem: ControlProblem, task: Task, capacity: int, states: Bits
+) -> tuple[World, Ints]:
     """A world that has met the relapse states and then `states`, and the numbers of the latter."""
     actions = len(problem.actions)
-    memo = (min(capacity, _MEMO_BYTES // (12 * OUTCOMES * actions)), actions, OUTCOMES, 3)
+    remembered = min(capacity, _MEMO_BYTES // (12 * OUTCOMES * actions))
     world = World(
-        np.zeros((capacity, len(problem.network)), np.uint8),
-        np.full(2 * capacity, -1, np.int32),
-        np.zeros(capacity, bool),
-        np.zeros(capacity),
-        np.full(memo, UNSEEN, np.int32),
-        np.zeros(1, np.int64),
+        states=np.zeros((capacity, len(problem.network)), np.uint8),
+        slots=np.full(2 * capacity, -1, np.int32),
+        wanted=np.zeros(capacity, bool),
+        final=np.zeros(capacity, bool),
+        penalty=np.zeros(capacity),
+        draws=np.full((remembered, actions, OUTCOMES, 3), UNSEEN, np.int32),
+        used=np.zeros(1, np.int64),
     )
     relapses = problem.relapses
     everything = np.ascontiguousarray(np.vstack([relapses, states]), np.uint8)
     numbers = np.zeros(len(everything), np.int64)
-    _number_all(world, task_of(problem), everything, numbers)
-    relapsed = numbers[: len(relapses)]
-    world.payoff[relapsed[~world.goal[relapsed]]] = problem.rewards.relapse
+    _number_all(world, task, everything, numbers)
+    world.penalty[numbers[: len(relapses)]] = problem.rewards.relapse
     return world, numbers[len(relapses) :]
 
 
@@ -89,11 +100,10 @@ def _number(world: World, task: Task) -> int:
         slot = (slot + 1) % len(world.slots)
     number = world.slots[slot] = world.used[0]
     world.used[0] += 1
-    goal = True
     for node in range(len(state)):
         world.states[number, node] = state[node]
-        goal &= task.target[node] == FREE or task.target[node] == state[node]
-    world.goal[number], world.payoff[number] = goal, goal * task.success
+    world.wanted[number] = rule_chance(task.goal, 0, state) == 1
+    world.final[number] = rule_chance(task.goal, 1, state) == 1
     return number
 
 
@@ -109,40 +119,44 @@ def _number_all(world: World, task: Task, states: Bits, numbers: Ints) -> None:
 def draw_start(world: World, task: Task, start: np.uint64, key: np.uint64) -> int:
     for node in range(len(task.state)):
         bit = task.starts[start, node]
-        task.state[node] = uniform(key, node) < 0.5 if bit == FREE else bit
+        task.state[node] = uniform(key, node) < task.start_chances[node] if bit == FREE else bit
     return _number(world, task)
 
 
 @kernel_part
-def _act(world: World, task: Task, program: Program, state: np.uint64, action: np.uint64) -> None:
-    """Fill `task.chances` for the step from this state under this action."""
+def _act(world: World, task: Task, state: np.uint64, action: np.uint64) -> None:
     for node in range(len(task.state)):
         bit = world.states[state, node]
-        task.column[node, 0] = bit & task.keep[action, node] ^ task.toggle[action, node]
-    fill_chances(program, task.column, 0, task.row, task.chances)
+        task.state[node] = bit & task.keep[action, node] ^ task.toggle[action, node]
 
 
-@kernel
-def draw_afresh(
-    world: World, task: Task, program: Program, state: np.uint64, action: np.uint64, key: np.uint64
-) -> int:
-    _act(world, task, program, state, action)
+@kernel_part
+def _arrive(world: World, task: Task) -> int:
+    """The number of `task.state`, once its resting inputs are back at rest."""
     for node in range(len(task.state)):
-        task.state[node] = uniform(key, node) < task.chances[node, 0]
+        task.state[node] = task.state[node] if task.rest[node] == FREE else task.rest[node]
     return _number(world, task)
 
 
 @kernel
-def remember(
-    world: World, task: Task, program: Program, state: np.uint64, action: np.uint64
-) -> None:
+def draw_afresh(
+    world: World, task: Task, state: np.uint64, action: np.uint64, key: np.uint64
+) -> int:
+    _act(world, task, state, action)
+    draw_step(task.sampler, task.state, key)
+    return _arrive(world, task)
+
+
+@kernel
+def remember(world: World, task: Task, state: np.uint64, action: np.uint64) -> None:
     """Note every successor with its probability if they are few, so later draws are look-ups."""
-    _act(world, task, program, state, action)
-    chances, uncertain = task.chances[:, 0], 0
+    _act(world, task, state, action)
+    independent = next_chances(task.sampler, task.state)
+    chances, uncertain = task.sampler.scratch, 0
     for chance in chances:
         uncertain += 0 < chance < 1
     slots = world.draws[state, action]
-    if 2.0**uncertain > OUTCOMES:
+    if not independent or 2.0**uncertain > OUTCOMES:
         slots[:, 0] = TOO_MANY
         return
     # Fewer outcomes than slots repeat, so that the shares always average 1.
@@ -155,7 +169,7 @@ def remember(
                 task.state[node] = bits & 1
                 shares[outcome] *= chance if bits & 1 else 1 - chance
                 bits >>= 1
-        slots[outcome, 1] = _number(world, task)
+        slots[outcome, 1] = _arrive(world, task)
     # The poorest open slot is topped up from the richest.
     for _ in range(OUTCOMES):
         poor = rich = -1

@@ -1,0 +1,86 @@
+"""Which holds are tried, and the order of their effects."""
+
+from collections.abc import Iterable
+from itertools import combinations
+
+from pbnflow.config.control import Priming
+from pbnflow.control.intervention import Intervention
+from pbnflow.control.priming.trial import Effect
+from pbnflow.control.problem import ControlProblem
+from pbnflow.errors import listing
+
+
+def _too_long(problem: ControlProblem, settings: Priming) -> list[int]:
+    """The durations that the user asked for, and that leave no step before the deadline."""
+    asked = settings.durations != Priming.model_fields["durations"].default
+    return sorted({steps for steps in settings.durations if asked and steps >= problem.horizon})
+
+
+def durations(problem: ControlProblem, settings: Priming) -> list[int | None]:
+    """None stands for a sustained hold."""
+    brief = sorted({steps for steps in settings.durations if steps < problem.horizon})
+    by_default = not problem.goal.stops_at_hit
+    wanted = by_default if settings.sustained is None else settings.sustained
+    return [*brief, None] if wanted or _too_long(problem, settings) else [*brief]
+
+
+def duration_notes(problem: ControlProblem, settings: Priming) -> list[str]:
+    if too_long := _too_long(problem, settings):
+        return [
+            f"A hold of {listing(too_long)} steps reaches the horizon, {problem.horizon}, so it "
+            "was tried as a sustained hold."
+        ]
+    if not durations(problem, settings):
+        return ["No hold is shorter than the horizon. Lengthen it, or set priming.sustained."]
+    return []
+
+
+def _can_let_go(problem: ControlProblem, intervention: Intervention) -> bool:
+    """An input that does not rest would keep a held value for good."""
+    stuck = set(problem.network.inputs) - problem.actions.resting.keys()
+    return intervention.sustained or stuck.isdisjoint(intervention.nodes)
+
+
+def schedules(
+    problem: ControlProblem, settings: Priming, holds: Iterable[tuple[tuple[str, int], ...]]
+) -> list[Intervention]:
+    """Each hold for each duration."""
+    lengths = durations(problem, settings)
+    everything = [Intervention(hold, duration) for hold in holds for duration in lengths]
+    return [one for one in everything if _can_let_go(problem, one)]
+
+
+def candidates(problem: ControlProblem, settings: Priming) -> list[Intervention]:
+    """Every single hold that the actions allow."""
+    actions = problem.actions
+    nodes = actions.levers if problem.settings.actions.genes else problem.network.nodes
+    values = {"inhibit": [0], "activate": [1]}.get(actions.kind, [0, 1])
+    holds = [((node, value),) for node in nodes if node not in problem.held for value in values]
+    return schedules(problem, settings, holds)
+
+
+def best_first(effects: Iterable[Effect]) -> list[Effect]:
+    """Those that were simulated most lead. A tie goes to fewer genes, then to the shorter hold."""
+
+    def rank(effect: Effect) -> tuple[float, ...]:
+        hold = effect.intervention
+        length = float("inf") if hold.duration is None else hold.duration
+        return -(effect.episodes or 0), -round(effect.gain, 10), len(hold.holds), length
+
+    return sorted(effects, key=rank)
+
+
+def leaders(effects: Iterable[Effect], count: int) -> list[Intervention]:
+    """The best intervention on each of the best genes."""
+    best: dict[tuple[str, ...], Intervention] = {}
+    for effect in best_first(effects):
+        best.setdefault(effect.intervention.nodes, effect.intervention)
+    return list(best.values())[:count]
+
+
+def pairs_of(
+    problem: ControlProblem, settings: Priming, singles: Iterable[Effect]
+) -> list[Intervention]:
+    """The pairs among the best single genes."""
+    pairs = combinations(leaders(singles, settings.pairs), 2)
+    return schedules(problem, settings, [first.holds + second.holds for first, second in pairs])
