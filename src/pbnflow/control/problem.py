@@ -1,13 +1,13 @@
 """The one problem type: dynamics, starts, actions and a goal."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, fields, replace
 from functools import cached_property
 from typing import TYPE_CHECKING, Any, NamedTuple
 
 import numpy as np
 
 from pbnflow.compiled import Bits, Flags, Floats, Ints
-from pbnflow.config.control import Control, Rewards
+from pbnflow.config.control import Control, Outcome, Rewards, Updates
 from pbnflow.control.actions import ActionSet, list_actions
 from pbnflow.control.goal import Goal
 from pbnflow.control.question import Question
@@ -143,6 +143,27 @@ class ControlProblem:
     def changed(self, **keywords: Any) -> "ControlProblem":
         """The same problem but for these settings."""
         return ControlProblem(self.network, self.settings, **keywords)
+
+    def on(self, network: Network, updates: Updates | None = None) -> "ControlProblem":
+        """The same starts, actions and goal, with other rules for the same nodes."""
+        updates = updates or self.dynamics.updates
+        if (network.nodes, network.inputs) != (self.network.nodes, self.network.inputs):
+            return ControlProblem(network, self.resolved(), updates=updates)
+        dynamics = dynamics_of(network, updates, self.settings.noise).holding(self.held)
+        settings = self.settings.model_copy(update={"updates": updates})
+        return self._with(network=network, settings=settings, dynamics=dynamics)
+
+    def judged_as(self, outcome: Outcome) -> "ControlProblem":
+        if outcome == self.goal.outcome:
+            return self
+        settings = self.settings.model_copy(update={"outcome": outcome})
+        return self._with(settings=settings, goal=replace(self.goal, outcome=outcome))
+
+    def _with(self, **parts: object) -> "ControlProblem":
+        """A copy that is spared the checks, and the search for its starts."""
+        problem = object.__new__(ControlProblem)
+        vars(problem).update({part.name: getattr(self, part.name) for part in fields(self)} | parts)
+        return problem
 
     def moved(self, states: Bits, rng: np.random.Generator, held: Pattern | None = None) -> Bits:
         """One step from states that have been acted on."""

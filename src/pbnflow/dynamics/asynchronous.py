@@ -1,6 +1,7 @@
 """Genes switch one at a time, in continuous time, as MaBoSS's do. A step is one unit of time."""
 
 from collections.abc import Collection, Iterable, Sequence
+from functools import cached_property
 
 import numpy as np
 
@@ -24,14 +25,23 @@ class Asynchronous(Dynamics):
     sampling_cost = 6
     remedy = f"Hold some nodes, so that at most {MOST_EXACT_NODES} bear on the target"
 
-    @property
+    @cached_property
+    def _wiring(self) -> Sampler:
+        return self.sampler
+
+    @cached_property
     def _rates(self) -> Floats:
         """For each node (row), its up rate and its down rate."""
         return np.column_stack([self.network.up_rates, self.network.down_rates])
 
     def sample(self, states: Bits, rng: np.random.Generator, held: Pattern | None = None) -> Bits:
-        moving = ~np.isin(self.network.nodes, list(held or {}))
-        sampler = new_sampler(self.network, self.gene_noise * moving, self._rates * moving[:, None])
+        moving = np.ones(len(self.network))
+        moving[[self.network.index[node] for node in held or ()]] = 0
+        sampler = self._wiring._replace(
+            noise=self.gene_noise * moving,
+            rates=self._rates * moving[:, None],
+            scratch=np.zeros(len(moving)),
+        )
         after = np.ascontiguousarray(self._with_held(states, held))
         draw_steps(sampler, after, stream_key(rng))
         return after

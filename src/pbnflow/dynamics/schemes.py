@@ -13,6 +13,10 @@ def usual_updates(network: Network) -> Updates:
     return "asynchronous" if network.rates or network.deterministic else "synchronous"
 
 
+def other_updates(updates: Updates) -> Updates:
+    return "asynchronous" if updates == "synchronous" else "synchronous"
+
+
 def dynamics_of(network: Network, updates: Updates, noise: float = 0.0) -> Dynamics:
     if updates == "asynchronous":
         return Asynchronous(network, noise)

@@ -4,7 +4,7 @@ import altair as alt
 import pandas as pd
 
 from pbnflow.control.intervention import Intervention
-from pbnflow.control.priming.sweep import ranked
+from pbnflow.control.priming.tables import ranked
 from pbnflow.report import style
 from pbnflow.report.figure import Figure
 from pbnflow.report.hold_figure import hold_explorer

@@ -9,6 +9,9 @@ from pbnflow.control.priming.trial import Effect
 from pbnflow.control.problem import ControlProblem
 from pbnflow.errors import listing
 
+VISIBLE_GAIN = 0.01
+_NEARLY = 0.9  # of the best gain
+
 
 def _too_long(problem: ControlProblem, settings: Priming) -> list[int]:
     """The durations that the user asked for, and that leave no step before the deadline."""
@@ -60,14 +63,20 @@ def candidates(problem: ControlProblem, settings: Priming) -> list[Intervention]
 
 
 def best_first(effects: Iterable[Effect]) -> list[Effect]:
-    """Those that were simulated most lead. A tie goes to fewer genes, then to the shorter hold."""
+    return sorted(effects, key=lambda effect: effect.rank)
 
-    def rank(effect: Effect) -> tuple[float, ...]:
-        hold = effect.intervention
-        length = float("inf") if hold.duration is None else hold.duration
-        return -(effect.episodes or 0), -round(effect.gain, 10), len(hold.holds), length
 
-    return sorted(effects, key=rank)
+def preferred(effects: Iterable[Effect]) -> Effect | None:
+    """The best, unless one gene, or else a brief hold, does nearly as well.
+
+    None if no gain is visible.
+    """
+    ranked = best_first(effects)
+    if not ranked or ranked[0].gain < max(VISIBLE_GAIN, ranked[0].margin):
+        return None
+    best = ranked[0]
+    near = [e for e in ranked if e.episodes == best.episodes and e.gain >= _NEARLY * best.gain]
+    return min(near, key=lambda e: (len(e.intervention.holds), e.intervention.sustained))
 
 
 def leaders(effects: Iterable[Effect], count: int) -> list[Intervention]:

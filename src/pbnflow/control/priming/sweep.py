@@ -1,27 +1,31 @@
-"""The priming sweep: hold genes for a few steps, let go, and compare with a sham.
+"""Every single hold, and the pairs among the best, each beside its sham."""
 
-Hits while a gene is held do not count. The sham holds nothing for the same number of steps.
-"""
-
-from collections.abc import Mapping, Sequence
+from collections.abc import Mapping
 from dataclasses import dataclass
-from itertools import combinations
+from functools import cached_property
 
 import numpy as np
 import pandas as pd
 
-from pbnflow.compiled import Floats
 from pbnflow.config.control import Priming
-from pbnflow.control.exact.choice import relevant_nodes
-from pbnflow.control.exact.full import FullSpace
-from pbnflow.control.policy import NoAction, Policy, TablePolicy
-from pbnflow.control.priming.runs import ExactRuns, Runs, SimulatedRuns
+from pbnflow.control.intervention import Intervention
+from pbnflow.control.policy import Policy, TablePolicy
+from pbnflow.control.priming import tables
+from pbnflow.control.priming.candidates import (
+    best_first,
+    candidates,
+    duration_notes,
+    leaders,
+    pairs_of,
+)
+from pbnflow.control.priming.trial import USUAL_EPISODES, Effect, Trial
 from pbnflow.control.problem import ControlProblem
-from pbnflow.parallel import map_in_order
+from pbnflow.control.question import Question
+from pbnflow.parallel import progress
 
-Hold = tuple[tuple[str, int], ...]  # genes and their values; the sham is empty
-_EXACT_NODES, _EXACT_CELLS = 20, 2**26
-_SIMULATED_CELLS = 10**9  # node updates in a simulated sweep
+_EXACT_WORK = 2e10  # multiply-adds in an exact sweep
+_SIMULATED_WORK = 10**9  # node updates in a simulated one
+_FEWEST_EPISODES = 100
 _CONFIRMING_EPISODES, _CONFIRMED = 10_000, 5
 
 
@@ -30,112 +34,119 @@ class PrimingResult:
     singles: pd.DataFrame
     pairs: pd.DataFrame
     curves: pd.DataFrame  # the share in the target at each step, with no follow-up
+    question: Question
+    notes: list[str]
 
     def __repr__(self) -> str:
-        return f"The best primings with no follow-up:\n{ranked(self.singles).head(5)}"
-
-
-def ranked(table: pd.DataFrame) -> pd.DataFrame:
-    """The rows with no follow-up, best first. The shorter priming wins a tie.
-
-    Where primings are simulated, those that were measured afresh lead.
-    """
-    free = table[table.follow_up == "uncontrolled"]
-    measured = free[["episodes", "gain"]].astype(float).fillna(0).round(10)
-    return free.iloc[np.lexsort((free.duration, -measured.gain, -measured.episodes))]
-
-
-def leaders(table: pd.DataFrame, count: int) -> list[tuple[str, int, int]]:
-    """The best priming of each of the best genes: gene, value and duration."""
-    best = ranked(table).drop_duplicates("gene").head(count)
-    return [(row.gene, int(row.value), int(row.duration)) for row in best.itertuples()]
+        best = tables.ranked(self.singles).head(5)
+        shown = best[["gene", "value", "duration", "success", "sham", "gain"]]
+        heading = f"The best holds with no follow-up ({self.question}):"
+        return "\n".join([heading, shown.to_string(index=False), *self.notes])
 
 
 class Sweep:
-    def __init__(self, problem: ControlProblem, settings: Priming, seed: int) -> None:
-        self.problem, self._seed = problem, seed
-        self.durations = sorted({d for d in settings.durations if d < problem.horizon})
-        # At which step of the policy's clock each priming hands over, and its chance of doing so.
-        fixed = settings.follow_up_steps
-        self._releases = {
-            d: (max(problem.horizon - fixed, 0), 1.0) if fixed else (d, problem.survival[d])
-            for d in self.durations
-        }
-        # An input that no action drives would keep a held value for good.
-        movable = [node for node in problem.network.nodes if node in problem.dynamics.rules]
-        named = problem.levers if problem.settings.actions.genes else movable
-        values = {"inhibit": [0], "activate": [1]}.get(problem.kind, [0, 1])
-        self.singles: list[Hold] = [((n, v),) for n in named if n in movable for v in values]
-        self._upstream = problem.dynamics.upstream(problem.target_pattern)
-        self._spaces: dict[frozenset[str], FullSpace] = {}
+    """Exact where that is quick enough. Otherwise all are simulated, and the leaders are measured
+    afresh, because the best of many noisy estimates is too high.
+    """
 
-    def runs(self, policy: Policy) -> Runs:
+    def __init__(self, problem: ControlProblem, settings: Priming = Priming(), seed: int = 0):
+        self.problem, self._settings, self._seed = problem, settings, seed
+        self._candidates = candidates(problem, settings)
+        self._screening = self._trial_of_all(None)
+        self._trials: dict[Intervention, Trial] = {}  # the one that gave each effect
+
+    @cached_property
+    def singles(self) -> list[Effect]:
+        return self._measured(self._candidates)
+
+    @cached_property
+    def pairs(self) -> list[Effect]:
+        return self._measured(pairs_of(self.problem, self._settings, self.singles))
+
+    @property
+    def effects(self) -> list[Effect]:
+        """Of singles and pairs, best first."""
+        return best_first([*self.singles, *self.pairs])
+
+    @property
+    def notes(self) -> list[str]:
+        return duration_notes(self.problem, self._settings)
+
+    def table(self) -> pd.DataFrame:
+        """A row for each single hold, and then for each pair."""
+        effects = [*self.singles, *self.pairs]
+        rows = [tables.row(effect, self._trials[effect.intervention]) for effect in effects]
+        return tables.holds_table(rows, self.problem.question)
+
+    def curves(self, effects: list[Effect]) -> pd.DataFrame:
+        holds = [effect.intervention for effect in effects]
+        return tables.curves_table({hold: self._trials[hold].curve(hold) for hold in holds})
+
+    def single_curves(self) -> pd.DataFrame:
+        """The shams' curves, and those of the single holds."""
+        holds = [effect.intervention for effect in self.singles]
+        shams = {hold.sham: self._screening.curve(hold.sham) for hold in holds}
+        curves = {hold: self._trials[hold].curve(hold) for hold in holds}
+        return tables.curves_by_gene(shams | curves)
+
+    def followed_by(self, policy: Policy, holds: list[Intervention]) -> pd.DataFrame:
+        """The brief ones among these holds, with a policy that takes over at release."""
+        policy.check_fits(self.problem)
+        trial = self._trial_of_all(policy)
+        brief = [hold for hold in holds if not hold.sustained]
+        rows = [tables.row(trial.effect(hold), trial) for hold in brief]
+        return tables.holds_table(rows, self.problem.question)
+
+    def _trial_of_all(self, policy: Policy | None) -> Trial:
         problem = self.problem
-        nodes = frozenset(self._upstream | relevant_nodes(problem, policy.reads))
-        if len(nodes) > _EXACT_NODES or problem.horizon * 2 ** len(nodes) > _EXACT_CELLS:
-            cells = len(self.singles) * len(self.durations) * problem.horizon * len(problem.network)
-            episodes = int(np.clip(_SIMULATED_CELLS // max(cells, 1), 100, 4000))
-            return SimulatedRuns(problem, policy, episodes, self._seed)
-        if nodes not in self._spaces:
-            self._spaces[nodes] = FullSpace(problem, set(nodes))
-        releases = [step for step, _ in self._releases.values()]
-        return ExactRuns(problem, policy, self._spaces[nodes], releases)
-
-    def success(self, runs: Runs, hold: Hold) -> Floats:
-        """For each duration, the chance of a hit after release."""
-        row = self.problem.network.row(dict(hold))
-        populations = runs.holding(row, max(self.durations, default=0))
-        return np.array(
-            [
-                self._releases[d][1] * runs.success(population, self._releases[d][0])
-                for d, population in enumerate(populations)
-                if d in self._releases
-            ]
+        steps = max(len(self._candidates), 1) * problem.horizon
+        updates = steps * len(problem.network) * problem.dynamics.sampling_cost
+        episodes = int(np.clip(_SIMULATED_WORK // updates, _FEWEST_EPISODES, USUAL_EPISODES))
+        # The durations of one hold share an exact path.
+        paths = max(len({hold.holds for hold in self._candidates}), 1)
+        return Trial(
+            problem,
+            self._settings.follow_up_steps,
+            self._seed,
+            episodes,
+            policy,
+            exact_work=_EXACT_WORK / (paths * problem.horizon),
         )
 
-    def curves(self, runs: Runs, hold: Hold) -> Floats:
-        """For each duration (row), the share in the target at each step up to the deadline."""
-        held, curves = list[float](), []
-        row = self.problem.network.row(dict(hold))
-        for d, population in enumerate(runs.holding(row, max(self.durations))):
-            shares = runs.in_target(
-                population, self.problem.horizon - d if d in self._releases else 0
-            )
-            if d in self._releases:
-                curves.append([*held, *shares])
-            held.append(shares[0])
-        return np.array(curves)
+    @cached_property
+    def _confirming(self) -> Trial:
+        follow_up_steps = self._settings.follow_up_steps
+        return confirming_trial(self.problem, follow_up_steps, self._seed)
 
-    def table(
-        self, holds: Sequence[Hold], follow_ups: Mapping[str, Runs]
-    ) -> tuple[pd.DataFrame, pd.DataFrame]:
-        """Rows for each hold, duration and follow-up; and the curves, the sham's included."""
+    def _measured(self, holds: list[Intervention]) -> list[Effect]:
+        self._trials |= dict.fromkeys(holds, self._screening)
+        effects = self._screening.effects(progress("holding", len(holds), iterable=holds))
+        if self._screening.episodes is None:
+            return effects
+        leading = {hold.holds for hold in leaders(effects, _CONFIRMED)}
+        self._trials |= {hold: self._confirming for hold in holds if hold.holds in leading}
+        return [self._trials[hold].effect(hold) for hold in holds]
 
-        def measure(hold: Hold) -> tuple[dict[str, Floats], Floats]:
-            successes = {name: self.success(runs, hold) for name, runs in follow_ups.items()}
-            return successes, self.curves(follow_ups["uncontrolled"], hold)
 
-        everything = [(), *holds] if self.durations else []
-        results = map_in_order(measure, everything, "priming")
-        rows, points = [], []
-        for hold, (successes, curves) in zip(everything, results, strict=True):
-            label = [part for pair in hold for part in pair]
-            shams, sham_curves = results[0]
-            for k, duration in enumerate(self.durations):
-                if len(hold) < 2:
-                    name = label or ["none", 0]
-                    points += [(*name, duration, *point) for point in enumerate(curves[k])]
-                for follow_up, runs in follow_ups.items() if hold else ():
-                    success, sham = successes[follow_up][k], shams[follow_up][k]
-                    ends = curves[k, -1], sham_curves[k, -1]
-                    figures = success, sham, round(success - sham, 12), *ends, runs.episodes
-                    rows.append((*label, duration, follow_up, *figures))
-        names = ["gene", "value", "partner", "partner_value"][: 2 * len(holds[0]) if holds else 4]
-        measures = ["success", "sham", "gain", "in_target_at_end", "sham_at_end", "episodes"]
-        return (
-            pd.DataFrame(rows, columns=[*names, "duration", "follow_up", *measures]),
-            pd.DataFrame(points, columns=["gene", "value", "duration", "step", "share"]),
-        )
+def confirming_trial(problem: ControlProblem, follow_up_steps: int | None, seed: int) -> Trial:
+    """For a few holds: exact, or else with many episodes that the sweep has not seen."""
+    return Trial(problem, follow_up_steps, seed + 1, _CONFIRMING_EPISODES)
+
+
+def policy_notes(policies: Mapping[str, Policy]) -> list[str]:
+    return [
+        f"The {name} policy knows only states that are met without a hold. Where a hold leads to "
+        "another, it does nothing."
+        for name, policy in policies.items()
+        if isinstance(policy, TablePolicy) and policy.index.listed is not None
+    ]
+
+
+def follow_up(sweep: Sweep, holds: pd.DataFrame, policies: Mapping[str, Policy]) -> pd.DataFrame:
+    """The sweep's table of `holds`, with a further row for each policy that follows a hold."""
+    tried = tables.interventions(holds)
+    parts = {name: sweep.followed_by(policy, tried) for name, policy in policies.items()}
+    return tables.by_follow_up({"uncontrolled": holds, **parts})
 
 
 def prime(
@@ -145,23 +156,7 @@ def prime(
     seed: int = 0,
 ) -> PrimingResult:
     """Sweep single genes and the best pairs, each followed by no action and by each policy."""
-    sweep = Sweep(problem, settings, seed)
-    follow_ups = {"uncontrolled": sweep.runs(NoAction(problem))}
-    for name, policy in (policies or {}).items():
-        policy.check_fits(problem)
-        # A table of reachable states has no entry for those that priming leads to.
-        if not (isinstance(policy, TablePolicy) and policy.index.listed is not None):
-            follow_ups[name] = sweep.runs(policy)
-    singles, curves = sweep.table(sweep.singles, follow_ups)
-
-    def best(count: int) -> list[Hold]:
-        return [((gene, value),) for gene, value, _ in leaders(singles, count)]
-
-    if follow_ups["uncontrolled"].episodes and len(singles):
-        # The best of many noisy estimates is too high, so measure the leaders afresh.
-        fresh = SimulatedRuns(problem, NoAction(problem), _CONFIRMING_EPISODES, seed + 1)
-        confirmed, _ = sweep.table(best(_CONFIRMED), {"uncontrolled": fresh})
-        keys = ["gene", "value", "duration", "follow_up"]
-        singles = pd.concat([singles, confirmed]).groupby(keys, sort=False).last().reset_index()
-    pairs = [first + second for first, second in combinations(best(settings.pairs), 2)]
-    return PrimingResult(singles, sweep.table(pairs, follow_ups)[0], curves)
+    sweep, policies = Sweep(problem, settings, seed), policies or {}
+    singles, pairs = tables.singles_and_pairs(follow_up(sweep, sweep.table(), policies))
+    notes = [*sweep.notes, *policy_notes(policies)]
+    return PrimingResult(singles, pairs, sweep.single_curves(), problem.question, notes)

@@ -4,6 +4,7 @@ from collections.abc import Iterable
 from contextlib import suppress
 from dataclasses import dataclass
 from functools import cache
+from math import inf
 from typing import NamedTuple
 
 import numpy as np
@@ -19,7 +20,8 @@ from pbnflow.control.problem import ControlProblem
 from pbnflow.errors import TooLargeError
 
 USUAL_EPISODES = 4000
-_EXACT_NODES, _EXACT_CELLS, _EXACT_WORK = 20, 2**26, 4e9
+USUAL_WORK, QUICK_WORK = 2e8, 2e6  # multiply-adds in an exact step: about 0.1 s, and 1 ms
+_EXACT_NODES, _EXACT_CELLS = 20, 2**26
 
 
 @dataclass(frozen=True)
@@ -42,6 +44,12 @@ class Effect:
         variance = sum(abs(share * (1 - share)) for share in (self.success, self.sham))
         return 1.96 * float(np.sqrt(variance / self.episodes)) if self.episodes else 0.0
 
+    @property
+    def rank(self) -> tuple[float, ...]:
+        """The best measured lead, by gain. A tie goes to fewer genes, then to the shorter hold."""
+        hold = self.intervention
+        return -(self.episodes or inf), -round(self.gain, 10), len(hold.holds), hold.duration or inf
+
 
 class Curve(NamedTuple):
     """The share in the target at each step from 0 to the horizon."""
@@ -51,7 +59,8 @@ class Curve(NamedTuple):
 
 
 class Trial:
-    """Exact for up to 20 nodes that bear on the goal, and beyond that simulated in `episodes`.
+    """Exact if up to 20 nodes bear on the goal and a step takes no more than `exact_work`, and
+    otherwise simulated in `episodes`.
 
     After a brief hold `policy` takes over, by default to do nothing. It has `follow_up_steps`, or
     else what is left of the horizon.
@@ -64,13 +73,13 @@ class Trial:
         seed: int = 0,
         episodes: int = USUAL_EPISODES,
         policy: Policy | None = None,
-        simulate: bool = False,
+        exact_work: float = USUAL_WORK,
     ) -> None:
         self.problem, self._follow_up_steps = problem, follow_up_steps
         policy = policy or NoAction(problem)
         self._bearing = problem.dynamics.bearing_on(problem.goal.nodes)
         self._bearing |= relevant_nodes(problem, policy.reads)
-        exact = None if simulate else self._exact_runs(policy)
+        exact = self._exact_runs(policy, exact_work)
         self._runs = exact or SimulatedRuns(problem, policy, episodes, seed)
         self._success, self._shares = cache(self._measure_success), cache(self._measure_shares)
         self._final_share = cache(self._measure_final_share)
@@ -109,12 +118,14 @@ class Trial:
         goal, acting = self._judged_on(intervention), self._acting(intervention)
         return self._final_share(acting, goal), self._final_share(acting.sham, goal)
 
-    def _exact_runs(self, policy: Policy) -> Runs | None:
+    def _exact_runs(self, policy: Policy, most_work: float) -> Runs | None:
         problem, nodes = self.problem, len(self._bearing)
-        if nodes <= _EXACT_NODES and problem.horizon * 2**nodes <= _EXACT_CELLS:
+        if nodes > _EXACT_NODES or nodes * 2**nodes > most_work:
+            return None
+        if problem.horizon * 2**nodes <= _EXACT_CELLS:
             with suppress(TooLargeError):
                 space = full_space(problem, self._bearing)
-                return ExactRuns(problem, policy, space) if space.work <= _EXACT_WORK else None
+                return ExactRuns(problem, policy, space) if space.work <= most_work else None
         return None
 
     def _acting(self, intervention: Intervention) -> Intervention:
