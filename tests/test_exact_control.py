@@ -31,14 +31,15 @@ def either_space(request, monkeypatch):
 def test_the_solver_equals_brute_force(either_space, seed, kind):
     network = random_network(seed, inputs=2 if kind == "inputs" else seed % 2)
     deadlines = [{1: 1.0}, {4: 1.0}, {2: 0.3, 5: 0.7}][seed % 3]
-    posed = {"start": START, "target": TARGET, "horizon": deadlines, "actions": {"kind": kind}}
+    start = START | dict.fromkeys(network.inputs, 0) if kind == "inputs" else START
+    posed = {"start": start, "target": TARGET, "horizon": deadlines, "actions": {"kind": kind}}
     problem = ControlProblem(network, **posed)
-    best = brute_force.optimum(network, kind, START, TARGET, deadlines)
+    best = brute_force.optimum(network, kind, start, TARGET, deadlines)
     assert optimise(problem).value == pytest.approx(best, abs=1e-10)
     assert solve(problem).optimal.success == pytest.approx(best, abs=1e-10)
 
     costly = ControlProblem(network, **posed, objective="reward", rewards={"action_cost": 0.1})
-    best = brute_force.optimum(network, kind, START, TARGET, deadlines, miss=-1, cost=0.1)
+    best = brute_force.optimum(network, kind, start, TARGET, deadlines, miss=-1, cost=0.1)
     assert solve(costly).optimal.reward == pytest.approx(best, abs=1e-10)
 
 
@@ -75,8 +76,8 @@ def test_exact_and_simulated_scores_of_any_policy_agree(either_space, seed):
 def test_the_solver_equals_storm_through_the_prism_export(tmp_path, seed):
     stormpy = pytest.importorskip("stormpy", reason="stormpy is not installed")
     network = random_network(seed, genes=7, inputs=2 * (seed % 2))
-    start = dict.fromkeys(network.rules, 0)
-    (tmp_path / "model.prism").write_text(prism.write(network, start))
+    start = dict.fromkeys(network.nodes, 0)
+    (tmp_path / "model.prism").write_text(prism.write(network, dict.fromkeys(network.rules, 0)))
     program = stormpy.parse_prism_program(str(tmp_path / "model.prism"))
     formula = stormpy.parse_properties("Pmax=? [F<=5 x_g0 & !x_g1 & x_g3]", program)
     model = stormpy.build_model(program, formula)
@@ -150,7 +151,8 @@ def test_druggable_genes_and_starts_from_attractors():
     problem = ControlProblem(network, **posed)
     assert problem.actions.names == ("none", "activate a")
     by_start = dict(zip(problem.start_names, solve(problem).optimal.start_success, strict=True))
-    assert by_start == {"state 0": 0, "state 2": 1, "state 4": 0}
+    by_genes = {name.partition(" (")[2]: success for name, success in by_start.items()}
+    assert by_genes == {"all off)": 0, "b on)": 1, "a on)": 0}
 
 
 @pytest.mark.parametrize(

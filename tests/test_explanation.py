@@ -74,9 +74,9 @@ def test_values_add_up_to_the_score(nodes, exact):
 
 def test_each_distinct_state_is_explained_once(monkeypatch):
     explainer, sizes = Explainer(neural(5), bits(4, 5, 1)), []
-    explain = explainer._explain
+    explain = explainer._exactly
     monkeypatch.setattr(
-        explainer, "_explain", lambda seen, *rest: sizes.append(len(seen)) or explain(seen, *rest)
+        explainer, "_exactly", lambda seen, *rest: sizes.append(len(seen)) or explain(seen, *rest)
     )
     explainer.values(
         np.tile(np.eye(5, dtype=np.uint8), (200, 1)), np.zeros(1000, int), np.arange(1000)

@@ -9,7 +9,7 @@ from pbnflow.control.problem import ControlProblem
 from pbnflow.control.qlearning.learner import Learner, learn
 from pbnflow.errors import InputError, TooLargeError
 from pbnflow.reachability import summary
-from pbnflow.reachability.experiment import Experiment
+from pbnflow.reachability.repetitions import Repetitions
 from tests.networks import lac_operon, normal_horizon, parse, random_network, relay, t_cell
 
 DENSE = QLearning(table="dense", episodes=600_000, scale=1, beta=0.005)
@@ -103,7 +103,7 @@ def test_a_growing_table_stops_at_its_limit():
 
 
 def test_repetitions_do_not_depend_on_the_split_and_transfer_helps():
-    experiment = Experiment(
+    experiment = Repetitions(
         lac_operon(8), QLearning(episodes=100_000), Transfer(from_horizon=7), 0.03, 1
     )
     whole, part = experiment.run([0, 1, 2], threads=2).runs, experiment.run([2]).runs
@@ -114,6 +114,6 @@ def test_repetitions_do_not_depend_on_the_split_and_transfer_helps():
 
 def test_an_unreachable_target_is_said_to_be_so():
     problem = lac_operon(1)
-    runs = Experiment(problem, QLearning(episodes=100), None, 0.03, 1).run([0]).runs
+    runs = Repetitions(problem, QLearning(episodes=100), None, 0.03, 1).run([0]).runs
     assert runs.success.tolist() == [0]
     assert summary.notes(problem, runs) == ["No actions reach the target within 1 step(s)."]

@@ -1,51 +1,139 @@
-rule pose:
-    """Pose the control problem: spell out its starts, and check it."""
+from pbnflow.config.control import Control
+
+STEERED_MODELS = plan.any_of(lambda analysis: analysis.model and analysis.steered)
+
+
+def agents(analysis):
+    """PPO's policies; the first has no number."""
+    return ["ppo", *(f"ppo_{k}" for k in range(2, plan.analyses[analysis].ppo.seeds + 1))]
+
+
+def of_agents(file):
+    return lambda wc: [f"results/{wc.analysis}/policies/{a}/{file}" for a in agents(wc.analysis)]
+
+
+rule pose_study:
+    """Pose the control problem of an inferred network."""
     input:
-        model="results/{analysis}/models/source.bn",
-        target="results/{analysis}/target.json",
-        samples=lambda wc: plan.start_samples(wc.analysis),
+        model="results/{study}/models/source.bn",
+        target="results/{study}/target.json",
+        starts="results/{study}/starts.tsv",
     output:
-        problem="results/{analysis}/problem.json",
-        notes="results/{analysis}/notes/problem.txt",
+        problem="results/{study}/problem.json",
+        notes="results/{study}/notes/problem.txt",
     log:
-        "results/logs/{analysis}/pose.log",
-    benchmark:
-        "results/logs/{analysis}/pose.benchmark.tsv"
+        "results/logs/{study}/pose.log",
     priority: 50
     conda:
         "../../envs/environment.yaml"
-    threads: 1
     resources:
         mem_mb=needs.table_memory,
         runtime=needs.table_minutes,
     params:
-        code=fingerprint("pose"),
-        settings=plan.settings(*CONTROL),
+        step=plan.step("pose_study", Control),
     script:
-        "../scripts/pose.py"
+        "../scripts/step.py"
 
 
-rule optimal:
-    """Solve the problem exactly, or say why that does not fit."""
+rule pose_model:
+    """Pose the control problem of a given model."""
+    input:
+        model="results/{given}/models/source.bn",
+    output:
+        problem="results/{given}/problem.json",
+        target="results/{given}/target.json",
+        notes="results/{given}/notes/problem.txt",
+    log:
+        "results/logs/{given}/pose.log",
+    wildcard_constraints:
+        given=STEERED_MODELS,
+    priority: 50
+    conda:
+        "../../envs/environment.yaml"
+    resources:
+        mem_mb=needs.table_memory,
+        runtime=needs.table_minutes,
+    params:
+        step=plan.step("pose_model", Control),
+    script:
+        "../scripts/step.py"
+
+
+rule holds:
+    """Hold each gene, and the best pairs, briefly or throughout, beside a sham."""
     input:
         model="results/{analysis}/models/source.bn",
         problem="results/{analysis}/problem.json",
     output:
-        directory("results/{analysis}/policies/optimal"),
+        holds="results/{analysis}/holds.tsv",
+        best_curves="results/{analysis}/hold_curves.tsv",
+        single_curves="results/{analysis}/priming_curves.tsv",
+        notes="results/{analysis}/notes/holds.txt",
     log:
-        "results/logs/{analysis}/optimal.log",
-    benchmark:
-        "results/logs/{analysis}/optimal.benchmark.tsv"
+        "results/logs/{analysis}/holds.log",
+    priority: 50
     conda:
         "../../envs/environment.yaml"
-    threads: 1
     resources:
         mem_mb=needs.solver_memory,
-        runtime=needs.solver_minutes(),
+        runtime=needs.solver_minutes(lambda wc: 100),
     params:
-        code=fingerprint("optimal"),
+        step=plan.step("holds", "priming"),
+        seed=plan.seed,
     script:
-        "../scripts/optimal.py"
+        "../scripts/step.py"
+
+
+rule model_verdict:
+    """Name a given model's best hold, and say what its effect rests on."""
+    input:
+        model="results/{given}/models/source.bn",
+        problem="results/{given}/problem.json",
+        holds="results/{given}/holds.tsv",
+    output:
+        summary="results/{given}/summary.json",
+    log:
+        "results/logs/{given}/model_verdict.log",
+    wildcard_constraints:
+        given=STEERED_MODELS,
+    priority: 50
+    conda:
+        "../../envs/environment.yaml"
+    resources:
+        mem_mb=needs.solver_memory,
+        runtime=needs.solver_minutes(lambda wc: 100),
+    params:
+        step=plan.step("model_verdict", "priming"),
+        seed=plan.seed,
+    script:
+        "../scripts/step.py"
+
+
+rule solve:
+    """Find the optimal policy and a Q-table, or say why either does not fit."""
+    input:
+        model="results/{analysis}/models/source.bn",
+        problem="results/{analysis}/problem.json",
+    output:
+        optimal=directory("results/{analysis}/policies/optimal"),
+        q_learning=directory("results/{analysis}/policies/q_learning"),
+    log:
+        "results/logs/{analysis}/solve.log",
+    conda:
+        "../../envs/environment.yaml"
+    resources:
+        mem_mb=lambda wc, input: max(
+            needs.solver_memory(wc, input),
+            1000 + 3 * plan.analyses[wc.analysis].q_learning.memory_mb,
+        ),
+        runtime=needs.solver_minutes(
+            lambda wc: 1 + plan.analyses[wc.analysis].q_learning.episodes / 10_000
+        ),
+    params:
+        step=plan.step("solve", "q_learning"),
+        seed=plan.seed,
+    script:
+        "../scripts/step.py"
 
 
 rule ppo:
@@ -54,106 +142,50 @@ rule ppo:
         model="results/{analysis}/models/source.bn",
         problem="results/{analysis}/problem.json",
     output:
-        directory("results/{analysis}/policies/{agent}"),
+        policy="results/{analysis}/policies/{agent}/policy.npz",
+        curve="results/{analysis}/policies/{agent}/curve.tsv",
     log:
         "results/logs/{analysis}/ppo_{agent}.log",
-    benchmark:
-        "results/logs/{analysis}/ppo_{agent}.benchmark.tsv"
     priority: 20
     conda:
         "../../envs/environment.yaml"
-    threads: 1
     resources:
         mem_mb=needs.solver_memory,
         runtime=needs.solver_minutes(lambda wc: plan.analyses[wc.analysis].ppo.steps / 4000),
     params:
-        code=fingerprint("ppo"),
-        seed=lambda wc: plan.seed + 1000 * plan.agents(wc.analysis).index(wc.agent),
-        settings=plan.settings("ppo.steps", "ppo.learning_rate", "ppo.random_starts"),
+        step=plan.step("ppo", "ppo", without=["ppo.seeds"]),
+        seed=lambda wc: plan.seed + 1000 * agents(wc.analysis).index(wc.agent),
     script:
-        "../scripts/ppo.py"
+        "../scripts/step.py"
 
 
-rule q_learning:
-    """Learn a Q-table, or say why it does not fit."""
+rule compare:
+    """Score every policy beside no action, and after each hold."""
     input:
         model="results/{analysis}/models/source.bn",
         problem="results/{analysis}/problem.json",
-    output:
-        directory("results/{analysis}/policies/q_learning"),
-    log:
-        "results/logs/{analysis}/q_learning.log",
-    benchmark:
-        "results/logs/{analysis}/q_learning.benchmark.tsv"
-    conda:
-        "../../envs/environment.yaml"
-    threads: 1
-    resources:
-        mem_mb=lambda wc: 1000 + 3 * plan.analyses[wc.analysis].q_learning.memory_mb,
-        runtime=needs.solver_minutes(
-            lambda wc: plan.analyses[wc.analysis].q_learning.episodes / 10_000
-        ),
-    params:
-        code=fingerprint("q_learning"),
-        seed=plan.seed,
-        settings=plan.settings("q_learning"),
-    script:
-        "../scripts/q_learning.py"
-
-
-rule evaluate:
-    """Score every policy beside no action."""
-    input:
-        model="results/{analysis}/models/source.bn",
-        problem="results/{analysis}/problem.json",
+        holds="results/{analysis}/holds.tsv",
         optimal="results/{analysis}/policies/optimal",
-        agents=lambda wc: [f"results/{wc.analysis}/policies/{a}" for a in plan.agents(wc.analysis)],
         q_learning="results/{analysis}/policies/q_learning",
+        agents=of_agents("policy.npz"),
+        curves=of_agents("curve.tsv"),
     output:
         policies="results/{analysis}/policies.tsv",
         actions="results/{analysis}/actions.tsv",
         protocols="results/{analysis}/protocols.tsv",
         curves="results/{analysis}/learning_curves.tsv",
-    log:
-        "results/logs/{analysis}/evaluate.log",
-    benchmark:
-        "results/logs/{analysis}/evaluate.benchmark.tsv"
-    conda:
-        "../../envs/environment.yaml"
-    threads: 1
-    resources:
-        mem_mb=needs.solver_memory,
-        runtime=needs.solver_minutes(lambda wc: 10 + 5 * plan.analyses[wc.analysis].ppo.seeds),
-    params:
-        code=fingerprint("evaluate"),
-        seed=plan.seed,
-    script:
-        "../scripts/evaluate.py"
-
-
-rule prime:
-    """Hold each gene, and the best pairs, for a few steps, beside a sham."""
-    input:
-        model="results/{analysis}/models/source.bn",
-        problem="results/{analysis}/problem.json",
-        policies=["results/{analysis}/policies/ppo", "results/{analysis}/policies/optimal"],
-    output:
         singles="results/{analysis}/priming.tsv",
         pairs="results/{analysis}/priming_pairs.tsv",
-        curves="results/{analysis}/priming_curves.tsv",
+        notes="results/{analysis}/notes/policies.txt",
     log:
-        "results/logs/{analysis}/prime.log",
-    benchmark:
-        "results/logs/{analysis}/prime.benchmark.tsv"
+        "results/logs/{analysis}/compare.log",
     conda:
         "../../envs/environment.yaml"
-    threads: 1
     resources:
         mem_mb=needs.solver_memory,
-        runtime=needs.solver_minutes(lambda wc: 100),
+        runtime=needs.solver_minutes(lambda wc: 100 + 5 * plan.analyses[wc.analysis].ppo.seeds),
     params:
-        code=fingerprint("prime"),
+        step=plan.step("compare", "priming"),
         seed=plan.seed,
-        settings=plan.settings("priming"),
     script:
-        "../scripts/prime.py"
+        "../scripts/step.py"

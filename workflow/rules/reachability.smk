@@ -1,40 +1,60 @@
+from pbnflow.config.control import Control
+from pbnflow.jobs.shares import Shares
+
+
+def repetitions(wildcards):
+    experiment = plan.experiments[wildcards.experiment]
+    return Shares(experiment.repetitions, experiment.jobs)
+
+
+def of_parts(file):
+
+    return lambda wc: [
+        f"results/reachability/{wc.experiment}/parts/{part}/{file}"
+        for part in repetitions(wc).parts
+    ]
+
+
+def earlier_table(wildcards):
+    transfer = plan.experiments[wildcards.experiment].transfer
+    return [transfer.from_table] if transfer and transfer.from_table else []
+
+
 rule learn:
     """Run a share of an experiment's repetitions."""
     input:
         model=lambda wc: plan.given_model(wc.experiment),
-        earlier=lambda wc: plan.earlier_table(wc.experiment),
+        earlier=earlier_table,
     output:
         runs="results/reachability/{experiment}/parts/{part}/runs.tsv",
         curves="results/reachability/{experiment}/parts/{part}/curves.tsv",
         table="results/reachability/{experiment}/parts/{part}/q_table.npz",
     log:
         "results/logs/reachability/{experiment}/learn_{part}.log",
-    benchmark:
-        "results/logs/reachability/{experiment}/learn_{part}.benchmark.tsv"
     conda:
         "../../envs/environment.yaml"
-    threads: lambda wc: 1 + len(plan.share(wc)) // 16
+    threads: lambda wc: 1 + len(repetitions(wc).numbers(wc.part)) // 16
     resources:
         mem_mb=lambda wc, threads: 1500
         + 3 * threads * plan.experiments[wc.experiment].q_learning.memory_mb,
         runtime=lambda wc: needs.learning_minutes(
-            plan.experiments[wc.experiment], len(plan.share(wc))
+            plan.experiments[wc.experiment], len(repetitions(wc).numbers(wc.part))
         ),
     params:
-        code=fingerprint("learn"),
+        step=plan.step("learn", Control, "model", "q_learning", "transfer", "least_visits"),
         seed=plan.seed,
-        numbers=plan.share,
-        problem=plan.settings(*CONTROL),
-        settings=plan.settings("q_learning", "transfer", "least_visits"),
+        numbers=lambda wc: repetitions(wc).numbers(wc.part),
     script:
-        "../scripts/learn.py"
+        "../scripts/step.py"
 
 
 rule sum_up:
     """Gather an experiment's repetitions."""
     input:
-        unpack(lambda wc: plan.gathered(wc.experiment, rules.learn.output)),
         model=lambda wc: plan.given_model(wc.experiment),
+        runs=of_parts("runs.tsv"),
+        curves=of_parts("curves.tsv"),
+        tables=of_parts("q_table.npz"),
     output:
         summary="results/reachability/{experiment}/summary.tsv",
         runs="results/reachability/{experiment}/runs.tsv",
@@ -47,17 +67,13 @@ rule sum_up:
         notes="results/reachability/{experiment}/notes.txt",
     log:
         "results/logs/reachability/{experiment}/sum_up.log",
-    benchmark:
-        "results/logs/reachability/{experiment}/sum_up.benchmark.tsv"
     conda:
         "../../envs/environment.yaml"
-    threads: 1
     resources:
         mem_mb=needs.table_memory,
         runtime=needs.table_minutes,
     params:
-        code=fingerprint("sum_up"),
+        step=plan.step("sum_up", Control, "model"),
         seed=plan.seed,
-        problem=plan.settings(*CONTROL),
     script:
-        "../scripts/sum_up.py"
+        "../scripts/step.py"

@@ -27,7 +27,7 @@ PRESETS: dict[str, dict[str, Any]] = {
         "rewards": {"success": 100, "failure": 0, "relapse": -5},
         "ppo": {"random_starts": 1},
         "priming": {"follow_up_steps": 14},
-        "explain": {"policy": "ppo"},
+        "explain": {"policy": "ppo", "background": "starts"},
     }
 }
 # The settings that only a fit reads, and those that say how samples are read.

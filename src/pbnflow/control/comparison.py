@@ -45,7 +45,9 @@ def commonest_courses(problem: ControlProblem, policy: Policy, seed: int) -> lis
             rows = np.flatnonzero(move.actions == action)
             touched = keys_of(move.states[rows] & problem.actions.toggle[action])
             _, first, kinds = np.unique(touched, return_index=True, return_inverse=True)
-            words = [problem.actions.worded(problem.network, move.states[k], action) for k in rows[first]]
+            words = [
+                problem.actions.worded(problem.network, move.states[k], action) for k in rows[first]
+            ]
             for episode, kind in zip(move.episodes[rows], kinds, strict=True):
                 taken[episode].append(f"step {move.step + 1}: {words[kind]}")
     courses: list[Counter[str]] = [Counter() for _ in range(count)]

@@ -126,7 +126,7 @@ class ControlProblem:
     @property
     def notes(self) -> list[str]:
         """What a reader of the results might not expect."""
-        known = (self.starts[:, [self.network.index[n] for n in self.goal.target.nodes]] != FREE)
+        known = self.starts[:, [self.network.index[n] for n in self.goal.target.nodes]] != FREE
         inside = np.flatnonzero(known.all(axis=1) & self.goal.target.met_by(self.starts))
         if not len(inside):
             return []

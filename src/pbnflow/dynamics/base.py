@@ -10,9 +10,8 @@ import numpy as np
 
 from pbnflow.compiled import Bits, Floats, Ints
 from pbnflow.config.control import Updates
-from pbnflow.dynamics.condition import constants
 from pbnflow.dynamics.sampler import Sampler
-from pbnflow.network.expression import renamed
+from pbnflow.network.expression import given
 from pbnflow.network.model import Network
 from pbnflow.network.rule import Rule
 from pbnflow.network.states import Pattern
@@ -102,9 +101,8 @@ class Dynamics(ABC):
         """With these nodes held for good: rules read their values, and they become inputs."""
         if not holds:
             return self
-        values = constants(holds)
         rules = {
-            gene: Rule(tuple(renamed(f, values) for f in rule.functions), rule.probabilities)
+            gene: Rule(tuple(given(f, holds) for f in rule.functions), rule.probabilities)
             for gene, rule in self.network.rules.items()
             if gene not in holds
         }

@@ -8,11 +8,12 @@ from typing import Self
 from pbnflow.compiled import Bits, Flags
 from pbnflow.network.expression import (
     Expression,
-    joined,
+    Gate,
+    folded,
+    given,
     names_in,
     negation,
     pattern_of,
-    renamed,
     to_text,
     truth_table,
 )
@@ -20,8 +21,11 @@ from pbnflow.network.model import Network
 from pbnflow.network.states import Pattern, describe
 
 
-def constants(holds: Pattern) -> dict[str, Expression]:
-    return {node: bool(value) for node, value in holds.items()}
+def _substituted(expression: Expression, stand_ins: Mapping[str, Expression]) -> Expression:
+    if isinstance(expression, Gate):
+        operands = tuple(_substituted(operand, stand_ins) for operand in expression.operands)
+        return Gate(expression.operator, operands)
+    return stand_ins.get(expression, expression) if isinstance(expression, str) else expression
 
 
 @dataclass(frozen=True)
@@ -30,9 +34,9 @@ class Condition:
     network: Network = field(compare=False, repr=False)
 
     @classmethod
-    def of(cls, network: Network, given: Pattern | str, role: str = "target") -> Self:
+    def of(cls, network: Network, wanted: Pattern | str, role: str = "target") -> Self:
         """From a user's pattern, its text, or a formula."""
-        return cls(network.formula(given, role), network)
+        return cls(network.formula(wanted, role), network)
 
     @cached_property
     def nodes(self) -> tuple[str, ...]:
@@ -47,10 +51,10 @@ class Condition:
         return describe(self.pattern) if self.pattern else to_text(self.expression)
 
     def __and__(self, other: Self) -> Self:
-        return replace(self, expression=joined("&", [self.expression, other.expression]))
+        return replace(self, expression=folded("&", [self.expression, other.expression]))
 
     def __or__(self, other: Self) -> Self:
-        return replace(self, expression=joined("|", [self.expression, other.expression]))
+        return replace(self, expression=folded("|", [self.expression, other.expression]))
 
     def __invert__(self) -> Self:
         return replace(self, expression=negation(self.expression))
@@ -65,8 +69,8 @@ class Condition:
 
     def given(self, holds: Pattern) -> Self:
         """What remains to be met while these nodes are held."""
-        return self.reading(constants(holds))
+        return replace(self, expression=given(self.expression, holds)) if holds else self
 
     def reading(self, stand_ins: Mapping[str, Expression]) -> Self:
         """With expressions in the place of some nodes."""
-        return replace(self, expression=renamed(self.expression, stand_ins))
+        return replace(self, expression=_substituted(self.expression, stand_ins))

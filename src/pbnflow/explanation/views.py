@@ -1,4 +1,4 @@
-"""Three views of a policy: two actions compared, what priming leaves, and whole episodes."""
+"""Three views of a policy: two actions compared, what a hold leaves, and whole episodes."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -9,19 +9,19 @@ import pandas as pd
 
 from pbnflow.compiled import Bits, Ints
 from pbnflow.config.control import Explanation
+from pbnflow.control.intervention import Intervention, on_or_off
 from pbnflow.control.policy import Policy
-from pbnflow.control.priming.runs import SimulatedRuns
 from pbnflow.control.problem import ControlProblem
-from pbnflow.control.rollout import draw_starts, roll_out
-from pbnflow.control.starts import completed
+from pbnflow.control.question import Question
+from pbnflow.control.rollout import roll_out
 from pbnflow.errors import InputError
+from pbnflow.explanation import background
 from pbnflow.explanation.shapley import Explainer
 
-Primed = tuple[str, int, int]  # gene, value, duration
-_BACKGROUND = 16
 _STEPS_SHOWN = 30
 _PRIMED_STATES = 1000
 _SAMPLED_EPISODES = 8  # where values are sampled, each state costs a regression
+_FEW_EPISODES = 30
 
 
 @dataclass(frozen=True)
@@ -29,50 +29,51 @@ class ShapViews:
     actions: pd.DataFrame
     residual: pd.DataFrame
     trajectory: pd.DataFrame
+    question: Question
 
     def __repr__(self) -> str:
         first = self.trajectory[self.trajectory.step == 1].nlargest(5, "importance")
-        return f"The genes that weigh most on the first action:\n{first}"
-
-
-def background_states(problem: ControlProblem, rng: np.random.Generator) -> Bits:
-    """Some of the starts; or random states, where one start would leave nothing to compare."""
-    starts = np.unique(draw_starts(problem, _BACKGROUND, rng), axis=0)
-    if len(starts) == 1:
-        return completed(np.tile(problem.network.row(problem.resting), (_BACKGROUND, 1)), rng)
-    return rng.permutation(starts)[:_BACKGROUND]
+        shown = first[["gene", "shap", "importance", "action"]].to_string(index=False)
+        return f"The genes that weigh most on the first action ({self.question}):\n{shown}"
 
 
 def trajectory_view(
     problem: ControlProblem, explainer: Explainer, episodes: int, rng: np.random.Generator
 ) -> tuple[pd.DataFrame, Ints]:
     """Each step's mean SHAP values for the action taken; and how often each action was taken."""
-    starts = rng.permutation(draw_starts(problem, episodes, rng))
+    starts = rng.permutation(problem.origin.draw(episodes, rng))
     moves = list(islice(roll_out(problem, explainer.policy, starts, rng), _STEPS_SHOWN))
-    most = None if explainer.exact else _SAMPLED_EPISODES
-    steps = np.concatenate([np.full(len(move.actions[:most]), move.step) for move in moves])
-    states = np.vstack([move.states[:most] for move in moves])
-    values = explainer.values(states, np.concatenate([m.actions[:most] for m in moves]), steps)
-    uses = [np.bincount(move.actions, minlength=len(problem.actions)) for move in moves]
-    parts = [
-        {
+    explained = len(starts) if explainer.exact else min(len(starts), _SAMPLED_EPISODES)
+    states = np.vstack([move.states[:explained] for move in moves])
+    actions = np.concatenate([move.actions[:explained] for move in moves])
+    steps = np.concatenate([np.full(len(move.actions[:explained]), move.step) for move in moves])
+    values = explainer.values(states, actions, steps)
+
+    parts, uses = [], np.zeros(len(problem.actions), int)
+    for move in moves:
+        here = values[steps == move.step]
+        counts = np.bincount(move.actions, minlength=len(uses))
+        uses += counts
+        part = {
             "step": move.step + 1,
             "gene": problem.network.nodes,
-            "shap": values[steps == move.step].mean(axis=0).round(6),
-            "importance": abs(values[steps == move.step]).mean(axis=0).round(6),
+            "shap": here.mean(axis=0).round(6),
+            "importance": abs(here).mean(axis=0).round(6),
             "action": problem.actions.names[counts.argmax()],
             "running": len(move.actions) / len(starts),
+            "method": "exact" if explainer.exact else "sampled",
+            "episodes": len(here),
+            "few": len(here) < min(_FEW_EPISODES, explained),
         }
-        for move, counts in zip(moves, uses, strict=True)
-    ]
-    return pd.concat(map(pd.DataFrame, parts), ignore_index=True), np.sum(uses, axis=0)
+        parts.append(pd.DataFrame(part))
+    return pd.concat(parts, ignore_index=True), uses
 
 
 def _action_on(problem: ControlProblem, name: str) -> int:
     gene = problem.network.resolve(name, "explain.genes")
-    if gene not in problem.levers:
+    if gene not in problem.actions.levers:
         raise InputError(f"explain.genes: no action touches {gene}. Name one of actions.genes.")
-    return 1 + problem.levers.index(gene)
+    return 1 + problem.actions.levers.index(gene)
 
 
 def _actions_view(
@@ -91,16 +92,19 @@ def _actions_view(
 
 
 def _residual_view(
-    problem: ControlProblem, explainer: Explainer, primings: Sequence[Primed], seed: int
+    problem: ControlProblem, explainer: Explainer, holds: Sequence[Intervention], seed: int
 ) -> pd.DataFrame:
     count = _PRIMED_STATES if explainer.exact else _SAMPLED_EPISODES
     policy, rows = explainer.policy, []
-    for gene, value, duration in primings:
-        held = problem.network.row({gene: value}, "explain.primings")
-        *_, states = SimulatedRuns(problem, policy, count, seed).holding(held, duration)
+    starts = problem.origin.draw(count, np.random.default_rng([seed, 0]))
+    for hold in holds:
+        steps = hold.duration or problem.horizon
+        states, rng = starts, np.random.default_rng([seed, 1])
+        for _ in range(steps):
+            states = problem.moved(states, rng, hold.pattern)
         states = np.random.default_rng(seed).permutation(states)[:count]
-        values = explainer.values(states, policy.act(states, duration), np.full(count, duration))
-        name = f"{gene} {('off', 'on')[value]} for {duration}"
+        values = explainer.values(states, policy.act(states, steps), np.full(count, steps))
+        name = f"{' and '.join(on_or_off(node, value) for node, value in hold.holds)} for {steps}"
         importances = zip(problem.network.nodes, abs(values).mean(axis=0).round(6), strict=True)
         rows += [(name, node, importance) for node, importance in importances]
     return pd.DataFrame(rows, columns=["priming", "gene", "importance"])
@@ -110,21 +114,30 @@ def explain_policy(
     problem: ControlProblem,
     policy: Policy,
     settings: Explanation = Explanation(),
-    best_primings: Sequence[Primed] = (),
+    best_holds: Sequence[Intervention] = (),
     seed: int = 0,
 ) -> ShapViews:
-    """`best_primings` serve for the residual view, unless the settings name others."""
+    """`best_holds` serve for the residual view, unless the settings name others."""
     policy.check_fits(problem)
+    named_actions = [_action_on(problem, gene) for gene in settings.genes or ()]
+    named_holds = [
+        Intervention.of({problem.network.resolve(gene, "explain.primings"): 0}, duration)
+        for gene, duration in (settings.primings or {}).items()
+    ]
     rng = np.random.default_rng(seed)
-    explainer = Explainer(policy, background_states(problem, rng), seed)
+    others = background.background_states(problem, settings.background, rng)
+    explainer = Explainer(policy, others, seed)
     trajectory, uses = trajectory_view(problem, explainer, settings.episodes, rng)
-    if settings.genes:
-        actions = [_action_on(problem, gene) for gene in settings.genes]
-    else:
-        actions = np.argsort(-uses, kind="stable")[:2].tolist()
-    named = [(gene, 0, duration) for gene, duration in (settings.primings or {}).items()]
+    compared = named_actions or np.argsort(-uses, kind="stable")[:2].tolist()
+    starts = problem.origin.draw(background.SIZE, rng)
+    constant = dict(zip(problem.network.nodes, background.constant_nodes(others), strict=True))
+
+    def marked(view: pd.DataFrame) -> pd.DataFrame:
+        return view.assign(constant=view.gene.map(constant))
+
     return ShapViews(
-        _actions_view(problem, explainer, draw_starts(problem, _BACKGROUND, rng), actions),
-        _residual_view(problem, explainer, named or best_primings, seed),
-        trajectory.assign(method="exact" if explainer.exact else "sampled"),
+        actions=marked(_actions_view(problem, explainer, starts, compared)),
+        residual=marked(_residual_view(problem, explainer, named_holds or best_holds, seed)),
+        trajectory=marked(trajectory),
+        question=problem.question,
     )

@@ -12,7 +12,7 @@ from pbnflow.control.exact.choice import find_space
 from pbnflow.control.exact.optimal import optimise
 from pbnflow.control.policy import Policy
 from pbnflow.control.problem import ControlProblem
-from pbnflow.control.rollout import draw_starts, roll_out
+from pbnflow.control.rollout import roll_out
 
 _EPISODES = 1000
 _HORIZONS_SHOWN = 20
@@ -39,13 +39,18 @@ def by_method(
     extras = {"worst_success": groups.success.min(), "evaluation": groups.evaluation.first()}
     table = table.assign(**extras, repetitions=groups.size()).reset_index()
     names = {"experiment": experiment, "network": network, "horizon": _horizon_label(problem)}
-    return pd.DataFrame(names, table.index).join(table)
+    question = problem.question
+    table = table.assign(updates=question.updates, outcome=question.outcome)
+    return pd.DataFrame(names, table.index).join(table).assign(actions=question.actions)
 
 
 def notes(problem: ControlProblem, runs: pd.DataFrame) -> list[str]:
     findings = {
         f"No actions reach the target within {problem.horizon} step(s).": runs.optimum == 0,
         "No exact method fits, so there is no optimum or error curve.": runs.optimum.isna(),
+        "No state is met often enough for an error curve. Lower least_visits.": (
+            runs.optimum.notna() & runs.final_error.isna()
+        ),
         "The table reached q_learning.memory_mb, and training stopped early.": ~runs.finished,
     }
     return problem.notes + [finding for finding, holds in findings.items() if holds.any()]
@@ -79,23 +84,21 @@ def optimum_by_horizon(problem: ControlProblem) -> pd.DataFrame:
 
 
 def commonest_path(problem: ControlProblem, policy: Policy, seed: int) -> pd.DataFrame:
-    """The states of the commonest successful episode, with each step's action applied."""
+    """The states of the commonest episode that ends in the target, with each action applied."""
     rng = np.random.default_rng(seed)
-    starts = draw_starts(problem, _EPISODES, rng)
+    starts = problem.origin.draw(_EPISODES, rng)
     paths, finished = [b""] * len(starts), Counter[bytes]()
     for move in roll_out(problem, policy, starts, rng):
         acted = problem.actions.apply(move.states, move.actions)
         for episode, state in zip(move.episodes, acted, strict=True):
             paths[episode] += state.tobytes()
-        hit = move.outcome.hit
-        ends = zip(move.episodes[hit], move.outcome.states[hit], strict=True)
+        hit = move.arrival.done & (move.arrival.earned > 0)
+        ends = zip(move.episodes[hit], move.arrival.states[hit], strict=True)
         finished.update(paths[episode] + state.tobytes() for episode, state in ends)
-    rows = [
-        (step, node, bit, node in problem.resting, times / len(starts))
-        for path, times in finished.most_common(1)
-        for step, state in enumerate(
-            np.frombuffer(path, np.uint8).reshape(-1, len(problem.network))
-        )
-        for node, bit in zip(problem.network.nodes, state, strict=True)
-    ]
+    nodes, rows = problem.network.nodes, []
+    inputs = set(problem.network.inputs).intersection(problem.actions.levers)
+    for path, times in finished.most_common(1):
+        states = np.frombuffer(path, np.uint8).reshape(-1, len(nodes))
+        for (step, column), bit in np.ndenumerate(states):
+            rows.append((step, nodes[column], bit, nodes[column] in inputs, times / len(starts)))
     return pd.DataFrame(rows, columns=["step", "gene", "value", "is_input", "share"])

@@ -1,5 +1,6 @@
 """What the effect of one hold rests on: the hold's going on, self-loops, and the update scheme."""
 
+from contextlib import suppress
 from dataclasses import dataclass, replace
 from typing import Literal
 
@@ -7,14 +8,14 @@ import numpy as np
 
 from pbnflow.config.control import Priming
 from pbnflow.control.intervention import Intervention
-from pbnflow.control.priming.candidates import VISIBLE_GAIN, best_first, schedules
-from pbnflow.control.priming.sweep import confirming_trial
+from pbnflow.control.priming.candidates import VISIBLE_GAIN, best_first, preferred, schedules
+from pbnflow.control.priming.sweep import Sweep, confirming_trial
 from pbnflow.control.priming.trial import Effect
 from pbnflow.control.problem import ControlProblem
 from pbnflow.control.question import Question
 from pbnflow.dynamics.schemes import other_updates
 from pbnflow.errors import InputError
-from pbnflow.network.expression import renamed
+from pbnflow.network.expression import given
 from pbnflow.network.model import Network
 from pbnflow.network.rule import Rule
 
@@ -72,9 +73,9 @@ def _without_self_loops(network: Network, levels: dict[str, float]) -> Network:
     rules = dict(network.rules)
     for gene, rule in network.rules.items():
         if gene in rule.regulators:
-            pasts = {True: levels[gene], False: 1 - levels[gene]}
+            pasts = {1: levels[gene], 0: 1 - levels[gene]}
             rules[gene] = Rule.of(
-                (renamed(function, {gene: past}), probability * chance)
+                (given(function, {gene: past}), probability * chance)
                 for function, probability in rule.choices
                 for past, chance in pasts.items()
                 if chance > 0
@@ -82,14 +83,23 @@ def _without_self_loops(network: Network, levels: dict[str, float]) -> Network:
     return replace(network, rules=rules)
 
 
+def _other(problem: ControlProblem) -> ControlProblem:
+    return problem.on(problem.network, other_updates(problem.dynamics.updates))
+
+
 def _under_other_scheme(
     problem: ControlProblem, hold: Intervention, settings: Priming, seed: int
 ) -> Effect | None:
-    try:
-        other = problem.on(problem.network, other_updates(problem.dynamics.updates))
-        return confirming_trial(other, settings.follow_up_steps, seed).effect(hold)
-    except InputError:  # its noise is no chance, or its rates are too fast
-        return None
+    with suppress(InputError):  # its noise is no chance, or its rates are too fast
+        return confirming_trial(_other(problem), settings.follow_up_steps, seed).effect(hold)
+    return None
+
+
+def best_under_other_scheme(problem: ControlProblem, settings: Priming, seed: int) -> Effect | None:
+    """The single hold to prefer there, if any helps."""
+    with suppress(InputError):
+        return preferred(Sweep(_other(problem), settings, seed).singles)
+    return None
 
 
 def appraise(

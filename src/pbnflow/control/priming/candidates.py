@@ -62,6 +62,17 @@ def candidates(problem: ControlProblem, settings: Priming) -> list[Intervention]
     return schedules(problem, settings, holds)
 
 
+def every_pair(problem: ControlProblem, singles: Iterable[Intervention]) -> list[Intervention]:
+    """Of those that bear on the goal, each for as long as both can be held."""
+    bearing = problem.dynamics.bearing_on(problem.goal.nodes)
+    longest = {one.holds: one for one in singles if bearing.issuperset(one.nodes)}
+    return [
+        Intervention(first.holds + second.holds, first.duration or second.duration)
+        for first, second in combinations(longest.values(), 2)
+        if first.nodes != second.nodes
+    ]
+
+
 def best_first(effects: Iterable[Effect]) -> list[Effect]:
     return sorted(effects, key=lambda effect: effect.rank)
 

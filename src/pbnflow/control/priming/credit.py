@@ -10,8 +10,7 @@ from dataclasses import replace
 from pbnflow.control.goal import Goal
 from pbnflow.control.intervention import Intervention
 from pbnflow.control.problem import ControlProblem
-from pbnflow.dynamics.condition import constants
-from pbnflow.network.expression import Expression, renamed
+from pbnflow.network.expression import Expression, given
 from pbnflow.network.minimise import from_truth_table
 
 
@@ -27,7 +26,7 @@ def _by_rule(problem: ControlProblem, node: str, value: int) -> Expression:
     likely = rule.functions[0]
     if len(rule.functions) > 1:
         likely = from_truth_table(rule.chances.round(9) > 0.5, rule.regulators)
-    return renamed(likely, constants({**problem.actions.resting, node: 1 - value}))
+    return given(likely, {**problem.actions.resting, node: 1 - value})
 
 
 def rest_of_goal(problem: ControlProblem, intervention: Intervention) -> Goal | None:

@@ -15,8 +15,11 @@ from pbnflow.control.priming.candidates import (
     best_first,
     candidates,
     duration_notes,
+    every_pair,
     leaders,
     pairs_of,
+    preferred,
+    schedules,
 )
 from pbnflow.control.priming.trial import USUAL_EPISODES, Effect, Trial
 from pbnflow.control.problem import ControlProblem
@@ -27,6 +30,7 @@ _EXACT_WORK = 2e10  # multiply-adds in an exact sweep
 _SIMULATED_WORK = 10**9  # node updates in a simulated one
 _FEWEST_EPISODES = 100
 _CONFIRMING_EPISODES, _CONFIRMED = 10_000, 5
+_MOST_PAIRS = 1000
 
 
 @dataclass(frozen=True)
@@ -52,7 +56,7 @@ class Sweep:
     def __init__(self, problem: ControlProblem, settings: Priming = Priming(), seed: int = 0):
         self.problem, self._settings, self._seed = problem, settings, seed
         self._candidates = candidates(problem, settings)
-        self._screening = self._trial_of_all(None)
+        self._screening = self._trial_for(self._candidates)
         self._trials: dict[Intervention, Trial] = {}  # the one that gave each effect
 
     @cached_property
@@ -61,7 +65,11 @@ class Sweep:
 
     @cached_property
     def pairs(self) -> list[Effect]:
-        return self._measured(pairs_of(self.problem, self._settings, self.singles))
+        """In a logical model two genes may do together what neither does at all."""
+        pairs = pairs_of(self.problem, self._settings, self.singles)
+        if pairs and self.problem.network.deterministic and not preferred(self.singles):
+            pairs = self._best_of_every_pair() or pairs
+        return self._measured(pairs)
 
     @property
     def effects(self) -> list[Effect]:
@@ -92,18 +100,26 @@ class Sweep:
     def followed_by(self, policy: Policy, holds: list[Intervention]) -> pd.DataFrame:
         """The brief ones among these holds, with a policy that takes over at release."""
         policy.check_fits(self.problem)
-        trial = self._trial_of_all(policy)
+        trial = self._trial_for(self._candidates, policy)
         brief = [hold for hold in holds if not hold.sustained]
         rows = [tables.row(trial.effect(hold), trial) for hold in brief]
         return tables.holds_table(rows, self.problem.question)
 
-    def _trial_of_all(self, policy: Policy | None) -> Trial:
+    def _best_of_every_pair(self) -> list[Intervention]:
+        pairs = every_pair(self.problem, self._candidates)
+        if len(pairs) > _MOST_PAIRS:
+            return []
+        best = leaders(self._trial_for(pairs).effects(pairs), _CONFIRMED)
+        return schedules(self.problem, self._settings, [pair.holds for pair in best])
+
+    def _trial_for(self, holds: list[Intervention], policy: Policy | None = None) -> Trial:
+        """As precise a one as will get through so many holds in seconds."""
         problem = self.problem
-        steps = max(len(self._candidates), 1) * problem.horizon
+        steps = max(len(holds), 1) * problem.horizon
         updates = steps * len(problem.network) * problem.dynamics.sampling_cost
         episodes = int(np.clip(_SIMULATED_WORK // updates, _FEWEST_EPISODES, USUAL_EPISODES))
         # The durations of one hold share an exact path.
-        paths = max(len({hold.holds for hold in self._candidates}), 1)
+        paths = max(len({hold.holds for hold in holds}), 1)
         return Trial(
             problem,
             self._settings.follow_up_steps,

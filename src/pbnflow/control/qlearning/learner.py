@@ -86,7 +86,11 @@ class Learner:
         self._spare = 0 if settings.table == "dense" else _spare_states(problem.horizon)
         blank = _blank_table(problem)
         table = earlier or blank
-        if (table.nodes, table.actions, table.horizon) != (blank.nodes, blank.actions, blank.horizon):
+        if (table.nodes, table.actions, table.horizon) != (
+            blank.nodes,
+            blank.actions,
+            blank.horizon,
+        ):
             raise InputError("The Q-table was learned for other nodes, actions or another horizon.")
         self._allocate(table, 0, 0)
 

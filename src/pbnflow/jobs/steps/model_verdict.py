@@ -1,0 +1,23 @@
+"""Name a given model's best hold, and say what its effect rests on."""
+
+from pbnflow.control.priming import tables
+from pbnflow.control.priming.appraisal import appraise, best_under_other_scheme
+from pbnflow.control.priming.candidates import preferred
+from pbnflow.files import write_json
+from pbnflow.jobs.job import Job
+from pbnflow.jobs.saved import load_problem
+from pbnflow.report.model_verdict import model_summary
+from pbnflow.tables import read_table
+
+
+def run(job: Job) -> None:
+    problem = load_problem(job.input.model, job.input.problem)
+    settings, seed = job.analysis.priming, job.params.seed
+    if best := preferred(tables.effects(read_table(job.input.holds))):
+        appraisal = appraise(problem, best.intervention, settings, seed)
+        summary = model_summary(problem.question, appraisal)
+    else:
+        elsewhere = best_under_other_scheme(problem, settings, seed)
+        summary = model_summary(problem.question, None, elsewhere)
+    write_json(job.output.summary, summary)
+    job.conclude(summary["headline"])
