@@ -85,7 +85,9 @@ def test_each_distinct_state_is_explained_once(monkeypatch):
 
 
 def test_the_views_find_the_one_gene_that_matters():
-    problem = ControlProblem(parse("a, a", "b, a", "c, c"), target={"b": 1}, horizon=1)
+    problem = ControlProblem(
+        parse("a, a", "b, a", "c, c"), target={"b": 1}, horizon=1, actions={"kind": "flip"}
+    )
     settings = Explanation(genes=("a", "c"), primings={"c": 1})
     views = explain_policy(problem, optimise(problem).policy, settings)
     assert views.actions.query("shap != 0")[["action", "gene", "value"]].to_numpy().tolist() == [

@@ -92,6 +92,9 @@ def effect_figures(effect: Effect, clock: Clock = Clock()) -> dict[str, Any]:
 def appraisal_figures(appraisal: Appraisal) -> dict[str, Any]:
     released, other = appraisal.released, appraisal.other_scheme
     return {
+        "in_target_at_end": appraisal.in_target_at_end,
+        "sham_at_end": appraisal.sham_at_end,
+        "lasts": appraisal.lasting == "survives_release",
         "lasting": appraisal.lasting,
         "gain_sustained": appraisal.sustained.gain,
         "gain_released": released and released.gain,
@@ -101,18 +104,21 @@ def appraisal_figures(appraisal: Appraisal) -> dict[str, Any]:
     }
 
 
-def _no_hold_helps(question: Question, elsewhere: Effect | None) -> str:
+def _no_hold_helps(question: Question, elsewhere: Effect | None, clock: Clock) -> str:
     explanation = f"None gains a point under {question.updates} updates."
     if elsewhere:
         explanation += (
             f" That does not hold under {other_updates(question.updates)} updates, where to "
-            f"{hold_action(elsewhere.intervention)} gains {_points(elsewhere)}."
+            f"{hold_action(elsewhere.intervention, clock)} gains {_points(elsewhere)}."
         )
     return explanation
 
 
 def model_summary(
-    question: Question, best: Appraisal | None, elsewhere: Effect | None = None
+    question: Question,
+    best: Appraisal | None,
+    elsewhere: Effect | None = None,
+    clock: Clock = Clock(),
 ) -> dict[str, Any]:
     """`elsewhere` is a hold that helps under the other scheme, where none does under this one.
 
@@ -121,11 +127,14 @@ def model_summary(
     candidate = None
     if best is None:
         headline = "In this model, none of the holds tried does better than no treatment."
-        sentences = [_no_hold_helps(question, elsewhere)]
+        sentences = [_no_hold_helps(question, elsewhere, clock)]
     else:
-        candidate = effect_figures(best.effect) | appraisal_figures(best)
+        candidate = effect_figures(best.effect, clock) | appraisal_figures(best)
         headline = f"In this model, the best choice is to {candidate['action']}."
-        sentences = [effect_sentence(best.effect, question), *appraisal_sentences(best)]
+        sentences = [
+            effect_sentence(best.effect, question, clock),
+            *appraisal_sentences(best, clock),
+        ]
     if elsewhere or (best and best.holds_under_other_scheme is False):
         headline += f" That does not hold under {other_updates(question.updates)} updates."
     return {
@@ -136,4 +145,5 @@ def model_summary(
         "explanation": " ".join([*sentences, _GIVEN]),
         "checks": [],
         "question": asdict(question),
+        "step": None if clock == Clock() else asdict(clock),
     }

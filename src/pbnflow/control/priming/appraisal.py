@@ -34,6 +34,8 @@ class Appraisal:
 
     question: Question
     effect: Effect
+    in_target_at_end: float
+    sham_at_end: float
     sustained: Effect
     released: Effect | None  # None if the hold cannot be let go in time
     without_self_loops: Effect | None  # of the released hold, where that leaves a gain
@@ -114,9 +116,13 @@ def appraise(
     if released and _keeps(released, 0):
         cut = lasting.on(_without_self_loops(problem.network, _untreated_levels(problem, seed)))
         without_self_loops = confirming_trial(cut, None, seed).effect(released.intervention)
+    asked = confirming_trial(problem, settings.follow_up_steps, seed)
+    in_target_at_end, sham_at_end = asked.final_shares(hold)
     return Appraisal(
         question=problem.question,
-        effect=confirming_trial(problem, settings.follow_up_steps, seed).effect(hold),
+        effect=asked.effect(hold),
+        in_target_at_end=in_target_at_end,
+        sham_at_end=sham_at_end,
         sustained=trial.effect(replace(hold, duration=None)),
         released=released,
         without_self_loops=without_self_loops,

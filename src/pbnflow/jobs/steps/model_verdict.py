@@ -7,17 +7,20 @@ from pbnflow.files import write_json
 from pbnflow.jobs.job import Job
 from pbnflow.jobs.saved import load_problem
 from pbnflow.report.model_verdict import model_summary
+from pbnflow.report.words import Clock
 from pbnflow.tables import read_table
 
 
 def run(job: Job) -> None:
     problem = load_problem(job.input.model, job.input.problem)
     settings, seed = job.analysis.priming, job.params.seed
+    network = problem.network
+    clock = Clock(network.step_length, network.time_unit) if network.step_length else Clock()
     if best := preferred(tables.effects(read_table(job.input.holds))):
         appraisal = appraise(problem, best.intervention, settings, seed)
-        summary = model_summary(problem.question, appraisal)
+        summary = model_summary(problem.question, appraisal, clock=clock)
     else:
         elsewhere = best_under_other_scheme(problem, settings, seed)
-        summary = model_summary(problem.question, None, elsewhere)
+        summary = model_summary(problem.question, None, elsewhere, clock)
     write_json(job.output.summary, summary)
     job.conclude(summary["headline"])

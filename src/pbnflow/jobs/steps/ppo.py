@@ -1,5 +1,7 @@
 """Train one PPO agent."""
 
+import stable_baselines3  # noqa: F401  # jobs that are forked after this need not import it
+
 from pbnflow.control.ppo.training import train_ppo
 from pbnflow.control.storage import save_policy
 from pbnflow.jobs.job import Job
