@@ -1,65 +1,59 @@
-"""An analysis's page: the verdict first, then what it rests on."""
+"""An analysis's page: what to do and why, what that rests on, and last the specialists' parts."""
 
 from collections.abc import Sequence
+from pathlib import Path
 
-from pbnflow.network.states import describe
+from pbnflow.config.analysis import Analysis
 from pbnflow.report.control_section import control_section
 from pbnflow.report.data_section import data_section
 from pbnflow.report.dynamics_section import dynamics_section
+from pbnflow.report.evidence_section import evidence_section
+from pbnflow.report.holds_section import holds_section
 from pbnflow.report.methods import methods_section
 from pbnflow.report.network_section import network_section
-from pbnflow.report.opening import verdict_box
+from pbnflow.report.opening import question_facts, verdict_box
 from pbnflow.report.page import Page
-from pbnflow.report.parts import Section
-from pbnflow.report.priming_section import priming_section
+from pbnflow.report.parts import Note, Part, Section
+from pbnflow.report.prediction_section import prediction_section
 from pbnflow.report.results import AnalysisResults
 from pbnflow.report.shap_section import shap_section
-from pbnflow.report.table import Table
+from pbnflow.report.validation_section import validation_section
 
 
-def _question(results: AnalysisResults) -> str:
-    target, steps = results.json("target"), results.json("problem")["size"]["horizon"]
-    named = results.from_data or results.settings.labels
-    whom = f"the “{results.cohorts[0]}” network" if named else "the model"
-    aim = f"The aim is to steer {whom} to {describe(target['pattern'])} within {steps} steps."
-    if not results.from_data:
-        return aim
-    origin = "was derived from the data, and " * target["derived"]
-    return (
-        f"{aim} That target {origin}holds {target['reference_share']:.0%} of the "
-        f"“{results.cohorts[1]}” samples and {target['source_share']:.0%} of the "
-        f"“{results.cohorts[0]}” ones."
-    )
+def _source(settings: Analysis) -> str:
+    if settings.model:
+        personalised = ", personalised to each sample" if settings.personalised else ""
+        return f"The model {Path(settings.model).name}{personalised}"
+    table = settings.geo or Path(settings.counts or "simulated counts").name
+    method = " by the melanoma paper's method" if settings.preset == "paper" else ""
+    return f"A network fitted to {table}{method}"
 
 
-def _truth_section(results: AnalysisResults) -> Section:
-    table, gains = results.table("recovery"), results.json("recovery")
-    found, missed, false = table[["edges_found", "edges_missed", "edges_false"]].sum()
-    summary = (
-        f"{found} of {found + missed} planted edges were found, with {false} false ones into "
-        "planted genes. On the planted network the best candidate gains "
-        f"{100 * gains['candidate']:.1f} points, and the best of all primings "
-        f"{100 * gains['best']:.1f}."
-    )
-    caption = (
-        "Each gene's likeliest function, and the mean squared error of its chance of being on."
-    )
-    return Section(
-        "Recovered beside the truth",
-        [summary, Table("Planted and fitted rules", caption, table, {"squared_error": ".4f"})],
-    )
+def _subject(results: AnalysisResults) -> str:
+    source = _source(results.settings)
+    if len(results.cohorts) == 1:
+        return source
+    return f"{source}: “{results.cohorts[0]}” against “{results.cohorts[1]}”"
+
+
+def _sections(results: AnalysisResults) -> list[Section]:
+    settings = results.settings
+    sections = [holds_section(results)] if settings.steered else []
+    if results.from_data:
+        sections += [prediction_section(results), evidence_section(results)]
+    if settings.validate_on:
+        sections.append(validation_section(results))
+    sections += [network_section(results), dynamics_section(results)]
+    if results.from_data:
+        sections.append(data_section(results))
+    if settings.steered:
+        sections += [control_section(results), shap_section(results)]
+    return sorted(sections, key=lambda section: section.folded)
 
 
 def analysis_page(results: AnalysisResults, seed: int, sources: Sequence[str]) -> Page:
-    settings = results.settings
-    sections = [
-        *([_truth_section(results)] if settings.simulate else []),
-        *([data_section(results)] if results.from_data else []),
-        network_section(results),
-        dynamics_section(results),
-        control_section(results),
-        priming_section(results),
-        shap_section(results),
-        methods_section(results, seed, sources),
-    ]
-    return Page(results.folder.name, sections, [verdict_box(results), _question(results)])
+    opening: list[Part] = [verdict_box(results)]
+    if results.settings.steered:
+        opening += [question_facts(results), *map(Note, results.notes("problem"))]
+    sections = [*_sections(results), methods_section(results, seed, sources)]
+    return Page(results.folder.name, sections, opening, _subject(results))

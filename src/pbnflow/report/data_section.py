@@ -5,11 +5,12 @@ import numpy as np
 
 from pbnflow.report import style
 from pbnflow.report.figure import Figure
-from pbnflow.report.parts import Section
+from pbnflow.report.parts import Fold, Section
 from pbnflow.report.results import AnalysisResults
 from pbnflow.report.table import Table
+from pbnflow.report.words import counted, joined
 
-_MOST_SAMPLES = 300
+_MOST_DOTS = 1500
 
 
 def _components(results: AnalysisResults) -> Figure:
@@ -28,7 +29,7 @@ def _components(results: AnalysisResults) -> Figure:
         )
     )
     caption = (
-        "One point a sample, placed by the candidate genes. Look for outliers and batches. Where "
+        "One point per sample, placed by the candidate genes. Look for outliers and batches. Where "
         "candidates were screened for their difference, some separation is to be expected "
         "by chance."
     )
@@ -37,7 +38,7 @@ def _components(results: AnalysisResults) -> Figure:
 
 def _selection(results: AnalysisResults) -> Figure:
     table = results.table("genes")
-    shown = table[table.selected | (table.index < style.MOST_ROWS)]
+    shown = table[table.selected | (table.index < style.MOST_ROWS)].head(2 * style.MOST_ROWS)
     names = shown.gene + np.select([shown.required, shown.selected], [" ◆", " ●"], "")
     parts = {"expression_score": "differential expression", "network_score": "network weight"}
     long = (
@@ -65,12 +66,14 @@ def _distributions(results: AnalysisResults) -> Figure:
     cohorts = results.table("pca").set_index("sample").cohort
     table = results.table("core_values").melt("gene", var_name="sample")
     table["cohort"] = table["sample"].map(cohorts)
-    shown = table[table["sample"].isin(cohorts.index[:: 1 + len(cohorts) // _MOST_SAMPLES])]
     cuts = results.table("thresholds")
-    modes = cuts.groupby("gene").bimodal.all()
-    names = {gene: gene + " ●" * two for gene, two in modes.items()}
-    if (cuts.cohort == "both").all():
+    if not results.settings.binarisation.per_cohort:
         cuts = cuts.drop(columns="cohort").merge(cohorts.drop_duplicates(), how="cross")
+    modes = cuts.groupby("gene").bimodal.all()
+    genes = sorted(modes.index, key=lambda gene: gene not in results.target_genes)
+    names = {gene: f"{gene} ●" if modes[gene] else gene for gene in genes[: style.MOST_ROWS]}
+    samples = cohorts.index[:: 1 + len(cohorts) * len(names) // _MOST_DOTS]
+    shown = table[table["sample"].isin(samples) & table.gene.isin(names)]
     place = {
         "y": style.rows("label", names.values()),
         "yOffset": alt.YOffset(
@@ -88,31 +91,34 @@ def _distributions(results: AnalysisResults) -> Figure:
         )
     )
     ticks = (
-        alt.Chart(cuts.assign(label=cuts.gene.map(names)))
+        alt.Chart(cuts.assign(label=cuts.gene.map(names)).dropna(subset="label"))
         .mark_tick(color="black", thickness=2, size=11)
         .encode(x="threshold:Q", tooltip=["gene:N", "threshold:Q", "share_on:Q"], **place)
     )
     chart = (points + ticks).properties(width=style.WIDTH, height=30 * len(names))
     caption = (
-        "One dot a sample; those right of the black threshold are on. ● marks genes whose "
-        f"values fit two modes better than one, by BIC: {modes.sum()} of {len(modes)}. For the "
+        "One dot per sample; those right of the black threshold are on. ● marks genes whose "
+        f"values fall into two clear groups: {modes.sum()} of {len(modes)}. For the "
         "rest, off and on are only the low and high ends of one spread."
     )
+    if len(shown) < len(table):
+        caption += f" {len(names)} genes and {len(samples)} samples are drawn; the table has all."
     table = table.merge(cuts[["gene", "cohort", "threshold"]])
     return Figure("thresholds", "Distributions and thresholds", caption, table, chart)
 
 
 def data_section(results: AnalysisResults) -> Section:
-    samples = results.table("samples").drop(
-        columns=["position", *["time"] * (not results.settings.time)]
-    )
+    unused = ["position"] if results.settings.time else ["position", "time"]
+    samples = results.table("samples").drop(columns=unused)
     sizes = samples[samples.left_out.isna()].cohort.value_counts()
-    counts = " and ".join(f"{sizes[name]} “{name}” samples" for name in results.cohorts)
+    counts = counted(sizes.sum(), "sample")
+    if len(sizes) > 1:
+        counts += f" ({joined([f'{sizes[name]} “{name}”' for name in results.cohorts])})"
     return Section(
         "Samples and genes",
         [
             f"The analysis uses {counts}, and leaves out {samples.left_out.notna().sum()}.",
-            *results.notes("cohorts", "prior", "normalise"),
+            *results.notes("data", "fit"),
             Table(
                 "Samples",
                 "Every sample of either file, and why any is left out.",
@@ -120,7 +126,7 @@ def data_section(results: AnalysisResults) -> Section:
                 folded=True,
             ),
             _components(results),
-            _selection(results),
-            _distributions(results),
+            Fold("How the genes were chosen", [_selection(results)]),
+            Fold("Where each gene counts as on", [_distributions(results)]),
         ],
     )

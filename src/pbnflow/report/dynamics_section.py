@@ -1,52 +1,110 @@
 """Where the networks settle when left alone."""
 
 import altair as alt
+import pandas as pd
 
 from pbnflow.report import style
 from pbnflow.report.figure import Figure
-from pbnflow.report.parts import Section
+from pbnflow.report.parts import Fold, Note, Section
 from pbnflow.report.results import AnalysisResults
-from pbnflow.report.table import Table
+from pbnflow.report.table import PERCENT, Table
+from pbnflow.report.words import counted, hold_words, joined
 
-_ATTRACTORS_SHOWN = 8
+_ATTRACTORS_DRAWN, _ATTRACTORS_LISTED = 6, 100
 
 
-def _landscape(results: AnalysisResults) -> Figure:
-    table = results.table("attractors")
-    listed = table[table.states != "other"].groupby("cohort").head(_ATTRACTORS_SHOWN)
-    ranks = listed.groupby("cohort").cumcount() + 1
-    shown = listed.assign(attractor=listed.cohort + " #" + ranks.astype(str))
-    rest = 1 - shown.groupby("cohort").basin.sum().reindex(results.cohorts, fill_value=0)
-    for cohort, basin in rest[rest > 1e-6].items():
-        extra = {"cohort": cohort, "basin": basin, "phenotype": "various"}
-        shown.loc[len(table) + len(shown)] = extra | {"attractor": f"{cohort}: rest"}
-    order = [name for cohort in results.cohorts for name in shown.attractor[shown.cohort == cohort]]
-    base = alt.Chart(shown.drop(columns=["states", "steady"])).encode(
-        alt.X("basin:Q", **style.percent("Basin share", scale=alt.Scale(domain=[0, 1]))),
-        style.rows("attractor", order),
-        tooltip=["attractor:N", "phenotype:N", "basin:Q", "probability:Q", "length:Q"],
+def _listed(table: pd.DataFrame) -> pd.DataFrame:
+    listed = table[table.states != "other"]
+    return listed.assign(number=listed.groupby("cohort").cumcount() + 1)
+
+
+def _count(table: pd.DataFrame) -> str:
+    counts = []
+    for cohort, own in table.groupby("cohort", sort=False):
+        listed = own[own.states != "other"]
+        count = counted(len(listed), "attractor")
+        at_least = "" if own.complete.all() and len(listed) == len(own) else "at least "
+        counts.append(f"“{cohort}” has {at_least}{count}")
+    return f"Left alone under {table.updates.iloc[0]} updates, {joined(counts)}."
+
+
+def _landscape(results: AnalysisResults, table: pd.DataFrame) -> Figure:
+    bars = []
+    for cohort, own in table.groupby("cohort", sort=False):
+        drawn = _listed(own).head(_ATTRACTORS_DRAWN)
+        bars += [(cohort, f"{cohort} #{r.number}", r.basin, r.phenotype) for r in drawn.itertuples()]
+        if (rest := 1 - drawn.basin.sum()) > 1e-6:
+            bars.append((cohort, f"{cohort}: the rest", rest, "various"))
+    shown = pd.DataFrame(bars, columns=["cohort", "attractor", "basin", "phenotype"])
+    base = alt.Chart(shown).encode(
+        alt.X("basin:Q", **style.percent("Basin", scale=alt.Scale(domain=[0, 1]))),
+        style.rows("attractor", shown.attractor),
     )
-    bars = base.mark_bar().encode(style.colour("cohort", results.cohorts))
     words = base.mark_text(
         align=alt.expr("datum.basin > 0.6 ? 'right' : 'left'"),
         dx=alt.expr("datum.basin > 0.6 ? -4 : 4"),
         color=alt.expr("datum.basin > 0.6 ? 'white' : 'black'"),
-    ).encode(text="phenotype:N")
+    )
+    chart = alt.layer(
+        base.mark_bar().encode(style.colour("cohort", results.cohorts, legend=None)),
+        words.encode(text="phenotype:N"),
+        width=style.WIDTH,
+        height=alt.Step(style.ROW),
+    )
     caption = (
-        "Fix one function for each gene, start anywhere, and the network ends in a cycle. A bar is "
-        "the chance of ending in that one, labelled with its phenotype; each cohort's sum to 100%. "
+        "A bar is the chance of ending in that attractor from a random start. Its label says "
+        "whether the attractor lies in the target or in a phenotype that the settings name. "
         f"Method: {'; '.join(table.method.unique())}."
     )
-    chart = (bars + words).properties(width=style.WIDTH, height=alt.Step(style.ROW))
-    return Figure("attractors", "Attractor landscape", caption, table, chart)
+    about = joined(list(table.cohort.unique()))
+    return Figure("attractors", "Where the network settles", caption, table, chart, about)
 
 
-def _knock_outs(results: AnalysisResults) -> Figure:
+def _attractor_table(table: pd.DataFrame) -> Table:
+    listed = _listed(table)
+    rows = listed[listed.number <= _ATTRACTORS_LISTED]
+    rows = rows.assign(steady=rows.steady.fillna("").map(hold_words))
+    caption = "Each is described by the genes that stay steady in it, and by those that vary."
+    if rows.probability.notna().any() and not rows.probability.eq(1).all():
+        caption += (
+            " Fixing one function for each gene gives one network; “probability” is the share of "
+            "such networks that have the attractor, so it does not sum to 100%."
+        )
+    else:
+        rows = rows.drop(columns="probability")
+    if len(rows) < len(listed):
+        caption += f" These are the largest; the figure's table has all {len(listed):,}."
+    columns = ["cohort", "number", "kind", "phenotype", "basin", "probability", "length"]
+    return Table(
+        "Attractors, by their genes",
+        caption,
+        rows.filter([*columns, "steady", "varying"]),
+        dict.fromkeys(["basin", "probability"], PERCENT),
+        folded=True,
+        headings={"length": "states"},
+    )
+
+
+def _traps(results: AnalysisResults) -> Table:
+    traps = results.table("traps")
+    rows = traps.assign(steady=traps.steady.fillna("").map(hold_words))
+    return Table(
+        "With functions drawn afresh at every step",
+        "The sets of states that the network then never leaves.",
+        rows[["cohort", "phenotype", "length", "steady"]],
+        folded=True,
+        headings={"length": "states"},
+    )
+
+
+def _knock_outs(results: AnalysisResults) -> Figure | None:
     table = results.table("long_run")
-    shown = table[table.phenotype == "target"]
+    shown = table.loc[table.phenotype == "target", ["cohort", "knock_out", "share"]]
     source = shown[shown.cohort == results.cohorts[0]].set_index("knock_out").share
-    moved = (source.iloc[1:] - source.iloc[0]).abs().nlargest(style.MOST_ROWS).index
-    order = ["none", *source[moved].sort_values(ascending=False, kind="stable").index]
+    if len(source) < 2:
+        return None
+    moved = (source.drop("none") - source["none"]).abs().nlargest(style.MOST_ROWS).index
+    order = ["none", *source.index[source.index.isin(moved)]]
     chart = (
         alt.Chart(shown[shown.knock_out.isin(order)], width=style.WIDTH, height=alt.Step(style.ROW))
         .mark_circle(size=70, opacity=0.8)
@@ -57,29 +115,26 @@ def _knock_outs(results: AnalysisResults) -> Figure:
         )
     )
     caption = (
-        "Each gene is held off for good, from a uniformly random start; compare with the row "
-        f"“none”. Method: {'; '.join(table.method.unique())}."
+        "Each gene is held off for good, from a random start; compare with the row “none”. Here a "
+        "gene of the target counts as it is held. "
+        f"Method: {'; '.join(table.method.unique())}."
     )
-    return Figure("knock_outs", "Permanent knock-outs", caption, table, chart)
+    about = joined(list(table.cohort.unique()))
+    return Figure("knock_outs", "Permanent knock-outs", caption, table, chart, about)
 
 
 def dynamics_section(results: AnalysisResults) -> Section:
-    attractors = results.table("attractors").drop(columns="method")
-    traps = results.table("traps").rename(columns={"length": "states"}).drop(columns="of")
-    listing = (
-        "“Probability” is the share of drawn networks that have the attractor, so it does not sum "
-        "to 1. A state's number has the first gene as its top bit."
-    )
-    trapping = (
-        "With functions drawn afresh at every step, these are the sets of states that it "
-        "never leaves."
-    )
+    table = results.table("attractors")
+    incomplete = Note("The search may have missed attractors, so this list may be incomplete.")
+    knock_outs = _knock_outs(results)
     return Section(
         "Attractors",
         [
-            _landscape(results),
-            Table("Attractors", listing, attractors, folded=True),
-            Table("The stochastic network's own attractors", trapping, traps, folded=True),
-            _knock_outs(results),
+            " ".join([_count(table), *results.notes("attractors")]),
+            None if table.complete.all() else incomplete,
+            _landscape(results, table),
+            _attractor_table(table),
+            _traps(results),
+            Fold("In the long run, without each gene", [knock_outs]) if knock_outs else None,
         ],
     )

@@ -14,6 +14,12 @@ class Term(NamedTuple):
 
 TERMS = [
     Term(
+        "assured gain",
+        "assured gains?",
+        "The least gain that the data vouch for, after allowing for the luck of picking the best "
+        "of many holds.",
+    ),
+    Term(
         "asynchronous",
         "asynchronous(?:ly)?",
         "Genes change one at a time, at random moments, each at its own rate.",
@@ -73,6 +79,12 @@ TERMS = [
         "The range of values that agree with the data or, for a simulation, with its runs.",
     ),
     Term(
+        "link",
+        "links?",
+        "A regulation whose direction the data show: the regulator changed first, or an "
+        "experiment that held it moved the gene.",
+    ),
+    Term(
         "no treatment",
         "no treatment",
         "The control: the same network from the same starts, judged over the same window, with "
@@ -107,8 +119,8 @@ TERMS = [
     Term(
         "resample",
         "resamples?|resampling",
-        "The analysis repeated on subjects drawn at random from the real ones, to see how much "
-        "the answer depends on who was sampled.",
+        "The analysis repeated on another network that the data leave plausible, with subjects "
+        "drawn at random from the real ones. It shows how much the answer owes to chance.",
     ),
     Term(
         "self-loop",
@@ -137,6 +149,11 @@ TERMS = [
         "target",
         "(?<=the )target",
         "The pattern of genes on and off that counts as success. It is not a drug target.",
+    ),
+    Term(
+        "transition",
+        "transitions?",
+        "A sample and the next one in time: a before and an after, from which rules are learned.",
     ),
     Term(
         "trap space",

@@ -6,6 +6,7 @@ import pandas as pd
 from pbnflow.report import style
 from pbnflow.report.figure import Figure
 from pbnflow.report.network_figure import (
+    SIGN_WORDS,
     difference_figure,
     drawn_edges,
     edge_differences,
@@ -16,30 +17,42 @@ from pbnflow.report.parts import Fold, Part, Section
 from pbnflow.report.results import AnalysisResults
 from pbnflow.report.table import Table
 
+_KEYS = ["cohort", "regulator", "gene"]
 _SYMBOLS = "& is “and”, | is “or”, and ! is “not”"
 
 
+def _probabilities(results: AnalysisResults) -> pd.DataFrame:
+    """The learner's own, where it has them; and else each edge's share of the resamples."""
+    frequencies = results.table("edge_frequencies").rename(columns={"frequency": "probability"})
+    if results.settings.rules.method == "best_functions":
+        return frequencies
+    learned = results.table("edge_probabilities")[[*_KEYS, "probability"]]
+    return pd.concat([learned, frequencies[frequencies.regulator == frequencies.gene]])
+
+
 def _edges(results: AnalysisResults) -> pd.DataFrame:
-    edges = results.table("edges")
+    """A regulator that does not move a gene's chance of being on, as that of a coin, has none."""
+    edges = results.table("edges").drop(columns="influence").rename(columns={"effect": "influence"})
     if results.from_data:
-        frequencies = results.table("edge_frequencies").rename(columns={"frequency": "probability"})
-        edges = edges.merge(frequencies, how="left").fillna({"probability": 0.0})
-    return edges
+        edges = edges.merge(_probabilities(results), "left", _KEYS).fillna({"probability": 0.0})
+    return edges[edges["sign"] != "none"]
 
 
 def _rule_sentences(logic: pd.DataFrame) -> dict[str, str]:
-    return {
-        row.gene: f"The rule of {row.gene} is: {row.rule} (obeyed {row.certainty:.0%} of the time)"
-        for row in logic.itertuples()
-    }
+    sentences = {}
+    for row in logic.itertuples():
+        sentences[row.gene] = f"The rule of {row.gene} is: {row.rule}"
+        if 0.6 < row.certainty < 0.995:
+            sentences[row.gene] += f" (obeyed {row.certainty:.0%} of the time)"
+    return sentences
 
 
 def _drawings(results: AnalysisResults, edges: pd.DataFrame) -> list[Part]:
     """Every cohort's genes stand in the same places."""
-    nodes, logic = results.table("influence"), results.table("logic")
-    target = list(results.json("target")["pattern"])
+    nodes, logic, target = results.table("influence"), _logic(results), results.target_genes
     layout = network_layout(list(nodes.gene.unique()), drawn_edges(edges), target)
-    own_edges = [edges[edges.cohort == label] for label in results.cohorts]
+    labels = {key: label for key, label in results.labels.items() if label in set(nodes.cohort)}
+    own_edges = [edges[edges.cohort == label] for label in labels.values()]
     figures = [
         network_figure(
             own,
@@ -50,61 +63,77 @@ def _drawings(results: AnalysisResults, edges: pd.DataFrame) -> list[Part]:
             name=f"network_{cohort}",
             layout=layout,
         )
-        for (cohort, label), own in zip(results.labels.items(), own_edges, strict=True)
+        for (cohort, label), own in zip(labels.items(), own_edges, strict=True)
     ]
     if len(figures) == 1:
         return [*figures]
     differences = difference_figure(edge_differences(*own_edges), results.cohorts, layout, target)
-    return [figures[0], Fold(f"The network of “{results.cohorts[1]}”", figures[1:]), differences]
+    return [
+        figures[0],
+        Fold(f"The network of “{results.cohorts[1]}”", figures[1:]),
+        Fold("Where the two networks differ", [differences]),
+    ]
 
 
-def _logic(results: AnalysisResults) -> Table:
+def _edge_table(edges: pd.DataFrame) -> Table:
+    caption = "Influence runs from 0 to 1."
+    if "probability" in edges:
+        caption += " The probability says how sure the data are that the edge exists."
+        edges = edges.sort_values("probability", ascending=False, kind="stable")
+    rows = edges.assign(sign=edges["sign"].map(SIGN_WORDS))
+    rows = rows.filter(["regulator", "sign", "gene", "cohort", "influence", "probability"])
+    formats = {"influence": ".2f", "probability": ".0%"}
+    return Table("Edges", caption, rows, formats, folded=True, headings={"sign": "effect"})
+
+
+def _logic(results: AnalysisResults) -> pd.DataFrame:
     table = results.table("logic")
-    caption = (
-        "The condition under which each gene is more likely on than off at the next step (& and, "
-        "| or, ! not), and how often it then obeys; 50% is a coin."
+    constants = {"0": "mostly off, whatever else is on", "1": "mostly on, whatever else is on"}
+    return table.assign(rule=table.rule.astype(str).replace(constants))
+
+
+def _rule_table(results: AnalysisResults) -> Table:
+    table = _logic(results).sort_values("gene", kind="stable")
+    return Table(
+        "Rules",
+        f"When each gene is more likely to turn on than off ({_SYMBOLS}), and how often it obeys. "
+        "In a toss-up, its chance is between 40% and 60%.",
+        table[["gene", "cohort", "rule", "certainty", "toss_up"]],
+        {"certainty": ".0%"},
+        folded=True,
+        headings={"certainty": "obeyed", "toss_up": "toss-up if"},
     )
-    if results.from_data:
-        table = table.merge(results.table("rule_fit").drop(columns="information"))
-        caption += (
-            " The Brier scores are on held-out subjects: a rule is of use only where its "
-            "score is below the base rate's."
-        )
-    formats = {"certainty": ".0%", "brier": ".3f", "baseline_brier": ".3f"}
-    table = table.sort_values("gene", kind="stable")[["gene", *table.columns.drop("gene")]]
-    return Table("Rules side by side", caption, table, formats)
 
 
 def _influence(results: AnalysisResults) -> Figure:
     table = results.table("influence_shift")
     shown = table.nlargest(style.MOST_ROWS, "source")
-    long = shown.melt("gene", list(results.labels), "cohort", "influence")
+    long = shown.melt("gene", [key for key in results.labels if key in table], "cohort", "influence")
     base = alt.Chart(long.assign(cohort=long.cohort.map(results.labels))).encode(
         alt.X("influence:Q", title="Total influence, out and in", axis=alt.Axis(tickCount=6)),
         style.rows("gene", shown.gene),
     )
     dots = base.mark_circle(size=70, opacity=0.9).encode(style.colour("cohort", results.cohorts))
     chart = base.mark_line(color="#bbbbbb").encode(detail="gene:N") + dots
-    caption = (
-        "Influence is the chance that flipping a regulator flips a function, summed over a "
-        "gene's edges."
-    )
-    if "shift" in table:
-        gainer = table.loc[table["shift"].idxmax()]
-        caption += f" {gainer.gene} gains most in “{results.cohorts[0]}” ({gainer['shift']:+.2f})."
+    caption = "The influence of all of a gene's edges, summed function by function."
+    if "shift" in table and table["shift"].max() > 0:
+        riser = table.loc[table["shift"].idxmax()]
+        caption += f" That of {riser.gene} rises most in “{results.cohorts[0]}”."
     chart = chart.properties(width=style.WIDTH, height=alt.Step(style.ROW))
-    return Figure("influence", "Influence" + " shift" * ("shift" in table), caption, table, chart)
+    about = " and ".join(results.cohorts)
+    return Figure("influence", "The most connected genes", caption, table, chart, about)
 
 
 def network_section(results: AnalysisResults) -> Section:
-    functions: pd.DataFrame = results.table("rules")
-    caption = "Each gene draws one of its functions at every step."
+    edges = _edges(results)
+    caption = "Whenever a gene updates, it draws one of its functions."
+    functions = Table("Every function", caption, results.table("rules"), folded=True)
     return Section(
-        "Networks",
+        "Network",
         [
-            *_drawings(results, _edges(results)),
-            _logic(results),
-            Table("Every function", caption, functions, folded=True),
-            _influence(results),
+            *_drawings(results, edges),
+            _edge_table(edges),
+            _rule_table(results),
+            Fold("Influence and functions", [_influence(results), functions]),
         ],
     )

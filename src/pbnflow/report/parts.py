@@ -1,6 +1,6 @@
 """What a page is made of."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from typing import Literal
 
@@ -16,10 +16,10 @@ class Note:
 
 
 @dataclass(frozen=True)
-class Listing:
-    """Text that is shown as it was typed."""
+class Facts:
+    """Short statements, each under a label. Empty ones are left out."""
 
-    text: str
+    statements: Mapping[str, str]
 
 
 @dataclass(frozen=True)
@@ -66,7 +66,7 @@ class Headline:
 
 
 # Text is a paragraph, and None stands for a part that does not apply.
-Part = str | Note | Listing | Checks | Links | Table | Figure | Fold | Headline | None
+Part = str | Note | Facts | Checks | Links | Table | Figure | Fold | Headline | None
 
 
 @dataclass(frozen=True)

@@ -5,12 +5,19 @@ from typing import Any
 import altair as alt
 import pandas as pd
 
+from pbnflow.control.intervention import on_or_off
 from pbnflow.report import style
 from pbnflow.report.figure import Figure
-from pbnflow.report.parts import Section
+from pbnflow.report.parts import Note, Section
 from pbnflow.report.results import AnalysisResults
+from pbnflow.report.words import joined, policy_words
 
 _GENES = 16
+_LEAST_LEAD = 0.001  # of the policy's success over no treatment's
+_UNITS = {
+    "ppo": "A value of +0.7 doubles the chance that the policy takes the action.",
+    "optimal": "A value of +0.1 adds 10 points to the chance that the policy takes the action.",
+}
 
 
 def _weightiest(table: pd.DataFrame, measure: str) -> list[str]:
@@ -18,6 +25,7 @@ def _weightiest(table: pd.DataFrame, measure: str) -> list[str]:
 
 
 def _paired_bars(table: pd.DataFrame, group: str, measure: str, title: str) -> Any:
+    table = table.loc[~table.constant, ["gene", group, measure]]
     genes, groups = _weightiest(table, measure), list(table[group].unique())
     return (
         alt.Chart(table[table.gene.isin(genes)], width=style.WIDTH, height=24 * len(genes))
@@ -31,70 +39,83 @@ def _paired_bars(table: pd.DataFrame, group: str, measure: str, title: str) -> A
     )
 
 
-def _actions(table: pd.DataFrame) -> Figure:
-    shown = table.assign(gene=table.gene + table.value.map({0: " off", 1: " on"}))
+def _actions(table: pd.DataFrame, about: str) -> Figure | None:
+    if not table.shap.any():
+        return None
+    shown = table.assign(gene=list(map(on_or_off, table.gene, table.value)))
     caption = (
-        "In the start state that most favours the first action, a bar to the right means that the "
-        "gene's value pushes the policy towards that action."
+        "In the start that most favours the first action, a bar to the right means that the gene's "
+        "value pushes the policy towards the action of that colour."
     )
     chart = _paired_bars(shown, "action", "shap", "SHAP value")
-    return Figure("shap_actions", "Two actions compared", caption, table, chart)
+    return Figure("shap_actions", "Two actions compared", caption, table, chart, about)
 
 
-def _residual(table: pd.DataFrame) -> Figure:
-    caption = "How much each gene still weighs on the policy's choice at the moment of release."
+def _residual(table: pd.DataFrame, about: str) -> Figure | None:
+    if not table.importance.any():
+        return None
+    caption = (
+        "How much each gene still weighs on the policy's choice when a hold of so many steps is "
+        "released."
+    )
     chart = _paired_bars(table, "priming", "importance", "Mean absolute SHAP value")
-    return Figure("shap_residual", "Importance left after priming", caption, table, chart)
+    return Figure("shap_residual", "Importance left after a hold", caption, table, chart, about)
 
 
-def _trajectory(table: pd.DataFrame) -> Figure:
-    genes = _weightiest(table, "shap")
-    width = min(style.WIDTH, 120 + 40 * table.step.nunique())
+def _trajectory(table: pd.DataFrame, about: str) -> Figure | None:
+    sound = table[~table.few & ~table.constant]
+    if not sound.shap.any():
+        return None
+    genes = _weightiest(sound, "shap")
+    shown = sound.loc[sound.gene.isin(genes), ["step", "gene", "shap", "action", "episodes"]]
+    width = min(style.WIDTH, 120 + 40 * shown.step.nunique())
     chart = (
-        alt.Chart(table[table.gene.isin(genes)], width=width, height=alt.Step(style.ROW))
+        alt.Chart(shown, width=width, height=alt.Step(style.ROW))
         .mark_rect(stroke="white")
         .encode(
             alt.X("step:O", title="Step", axis=alt.Axis(labelAngle=0, labelOverlap=True)),
             style.rows("gene", genes),
-            style.diverging("shap", "Mean SHAP value", table.shap.abs().max(), ".2~g"),
-            tooltip=[
-                "gene:N",
-                "step:O",
-                "shap:Q",
-                "action:N",
-                alt.Tooltip("running:Q", format=".2%"),
-            ],
+            style.diverging("shap", "Mean SHAP value", shown.shap.abs().max(), ".2~g"),
+            tooltip=[alt.Tooltip("action:N", title="commonest action"), "episodes:Q"],
         )
     )
     caption = (
-        "Each gene's part in the action taken, over the episodes still running at that step. Hover "
-        f"for the commonest action; at step 1 it is “{table.action.iloc[0]}”."
+        "Blue genes push the policy towards the action that it took, and orange ones away from it. "
+        f"Each column is the mean of {shown.episodes.min():,} or more episodes."
     )
-    return Figure("shap_trajectory", "Over whole episodes", caption, table, chart)
+    if table.few.any():
+        caption += " Steps that only a few episodes reach are in the table alone."
+    return Figure("shap_trajectory", "Over whole episodes", caption, table, chart, about)
+
+
+def _caveats(results: AnalysisResults, trajectory: pd.DataFrame) -> list[Note]:
+    success, sentences = results.table("policies").set_index("policy").success, []
+    if success[trajectory.policy[0]] < success.uncontrolled + _LEAST_LEAD:
+        sentences.append("This policy is no better than no treatment: read little into its choices.")
+    if constant := list(trajectory.gene[trajectory.constant].unique()):
+        sentences.append(
+            f"SHAP cannot judge {joined(constant)}: each has one value in all the states that it "
+            "compares with. They are not drawn, and may well matter."
+        )
+    return list(map(Note, sentences))
 
 
 def shap_section(results: AnalysisResults) -> Section:
-    actions, residual, trajectory = (
-        results.table(f"shap_{v}") for v in ("actions", "residual", "trajectory")
-    )
-    policy = results.settings.explain.policy
-    score = "the log-probability of an action" if policy == "ppo" else "the choice of an action"
+    trajectory = results.table("shap_trajectory")
+    policy = trajectory.policy[0]
+    about = f"{results.cohorts[0]}; the {policy_words(policy)} policy"
     opening = (
-        f"SHAP shares out {score} by the {policy} policy among the genes ({trajectory.method[0]} "
-        "values). It explains the policy, not the biology."
+        f"SHAP shares out each choice of the {policy_words(policy)} policy among the genes. "
+        f"{_UNITS[policy]} The values are {trajectory.method[0]}. They explain the policy, and not "
+        "the biology."
     )
-    success = results.table("policies").set_index("policy").success
-    if success[policy] < success.uncontrolled + 0.001:
-        opening += (
-            " Here the policy does no better than no action, so read little into its choices."
-        )
-    views = [
-        (_actions, actions, "shap"),
-        (_residual, residual, "importance"),
-        (_trajectory, trajectory, "shap"),
+    # Unless the settings name them, these two views are of the best actions and holds.
+    named, ranked = results.settings.explain, not results.refused
+    figures = [
+        _actions(results.table("shap_actions"), about) if ranked or named.genes else None,
+        _residual(results.table("shap_residual"), about) if ranked or named.primings else None,
+        _trajectory(trajectory, about),
     ]
-    figures = [draw(table) for draw, table, measure in views if table[measure].any()]
-    return Section(
-        "Why the policy acts",
-        [opening, *figures, None if figures else "Its choices depend on no gene."],
-    )
+    nothing = None if any(figures) else "Its choices depend on no gene."
+    parts = [opening, *_caveats(results, trajectory), *figures, nothing]
+    return Section("Why the policy acts", parts, folded=True)

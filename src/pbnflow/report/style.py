@@ -4,6 +4,7 @@ from collections.abc import Iterable
 from typing import Any
 
 import altair as alt
+import pandas as pd
 
 from pbnflow.report.table import POINTS
 
@@ -86,3 +87,16 @@ def share_tip(field: str, title: str) -> Any:
 
 def zero_line() -> Any:
     return alt.Chart(alt.Data(values=[{}])).mark_rule(color=GREY).encode(x=alt.datum(0))
+
+
+def intervals(table: pd.DataFrame, label: str, value: Any, colours: Any, tip_format: str) -> Any:
+    """A dot for each row's `value`, on a line from its `low` to its `high`, beside zero."""
+    base = alt.Chart(table).encode(rows(label, table[label]), colours)
+    tips = [alt.Tooltip(f"{end}:Q", format=tip_format) for end in ("low", "high")]
+    return alt.layer(
+        zero_line(),
+        base.mark_rule(strokeWidth=2).encode(x="low:Q", x2="high:Q"),
+        base.mark_circle(size=60, opacity=1).encode(value, tooltip=tips),
+        width=WIDTH,
+        height=alt.Step(ROW),
+    )

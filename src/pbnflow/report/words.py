@@ -5,6 +5,7 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 
 _SETTING = re.compile(r"(.+?)=([01])(?:, ?|$)")
+_LITERAL = re.compile(r"(!?)([^\s!&|()=]+)")
 
 
 def joined(items: Sequence[str]) -> str:
@@ -12,8 +13,8 @@ def joined(items: Sequence[str]) -> str:
     return " and ".join(filter(None, [", ".join(items[:-1]), *items[-1:]]))
 
 
-def counted(number: float, noun: str) -> str:
-    return f"1 {noun}" if number == 1 else f"{number:,g} {noun}s"
+def counted(number: int, noun: str) -> str:
+    return f"1 {noun}" if number == 1 else f"{number:,} {noun}s"
 
 
 def pattern_words(pattern: Mapping[str, int]) -> str:
@@ -27,6 +28,18 @@ def hold_words(text: str) -> str:
     if _SETTING.sub("", text):
         return text
     return pattern_words({gene: int(value) for gene, value in _SETTING.findall(text)})
+
+
+def target_words(text: str) -> str:
+    """“!A & B” and “A=0, B=1” as “A off and B on”. Other formulas stay as they are."""
+    terms = [_LITERAL.fullmatch(term) for term in text.split(" & ")]
+    pattern = {term[2]: int(not term[1]) for term in terms if term}
+    return pattern_words(pattern) if len(pattern) == len(terms) else hold_words(text)
+
+
+def policy_words(name: str) -> str:
+    known = {"uncontrolled": "no treatment", "q_learning": "Q-learning"}
+    return known.get(name, name.replace("ppo", "PPO").replace("_", " "))
 
 
 @dataclass(frozen=True)
