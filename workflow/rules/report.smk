@@ -1,6 +1,35 @@
 from pbnflow.config.workflow import BUNDLE, Analysis
 
 PAGES = [*plan.analyses, "reachability"] if plan.experiments else list(plan.analyses)
+VALIDATED = [name for name, analysis in plan.analyses.items() if analysis.validate_on]
+OF_EVERY_NETWORK = """
+    summary.json edges.tsv logic.tsv rules.tsv influence.tsv influence_shift.tsv
+    attractors.tsv traps.tsv long_run.tsv notes/attractors.txt
+"""
+OF_CONTROL = """
+    problem.json notes/problem.txt holds.tsv hold_curves.tsv notes/holds.txt priming.tsv
+    policies.tsv protocols.tsv actions.tsv learning_curves.tsv notes/policies.txt
+    shap_actions.tsv shap_residual.tsv shap_trajectory.tsv
+"""
+OF_A_FIT = """
+    samples.tsv notes/data.txt pca.tsv genes.tsv core_values.tsv thresholds.tsv notes/fit.txt
+    target.json links.tsv edge_probabilities.tsv edge_frequencies.tsv rule_fit.tsv
+    interventions.tsv control_resamples.tsv predictions.tsv next_experiments.tsv
+"""
+
+
+def reported_files(name):
+    """Every file that an analysis's page is drawn from."""
+    analysis = plan.analyses[name]
+    applies = {
+        OF_EVERY_NETWORK: True,
+        OF_CONTROL: analysis.steered,
+        OF_A_FIT: not analysis.model,
+        "recovery.tsv recovery.json": analysis.simulate,
+        "validation.tsv notes/validate.txt": analysis.validate_on,
+    }
+    files = " ".join(group for group, wanted in applies.items() if wanted).split()
+    return [f"results/{name}/{file}" for file in files]
 
 
 # Snakemake deletes a directory() output whole, and users keep files of their own in figures/.
@@ -8,7 +37,7 @@ PAGES = [*plan.analyses, "reachability"] if plan.experiments else list(plan.anal
 rule analysis_report:
     """Draw an analysis's figures and its page."""
     input:
-        tables=lambda wc: plan.results(wc.analysis),
+        tables=lambda wc: reported_files(wc.analysis),
         sources=lambda wc: plan.inputs(wc.analysis),
     output:
         page=report(
@@ -79,7 +108,7 @@ rule reproduction:
     """Set the papers' claims beside our results."""
     input:
         claims=BUNDLE / "resources" / "claims.tsv",
-        tables=[path for name in plan.analyses for path in plan.results(name)],
+        tables=[path for name in plan.analyses for path in reported_files(name)],
         experiments=expand(rules.sum_up.output, experiment=plan.experiments),
     output:
         table=report(
@@ -109,6 +138,7 @@ rule index:
         pages=expand("results/{name}/report.html", name=PAGES),
         captions=expand("results/{name}/figures/captions.tsv", name=PAGES),
         reproduction=rules.reproduction.output if plan.config.reproduction else [],
+        validations=expand("results/{name}/validation.tsv", name=VALIDATED),
     output:
         page="results/index.html",
     log:

@@ -1,6 +1,6 @@
 """An analysis's page: what to do and why, what that rests on, and last the specialists' parts."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping
 from pathlib import Path
 
 from pbnflow.config.analysis import Analysis
@@ -51,9 +51,9 @@ def _sections(results: AnalysisResults) -> list[Section]:
     return sorted(sections, key=lambda section: section.folded)
 
 
-def analysis_page(results: AnalysisResults, seed: int, sources: Sequence[str]) -> Page:
+def analysis_page(results: AnalysisResults, seed: int, digests: Mapping[str, str]) -> Page:
     opening: list[Part] = [verdict_box(results)]
     if results.settings.steered:
         opening += [question_facts(results), *map(Note, results.notes("problem"))]
-    sections = [*_sections(results), methods_section(results, seed, sources)]
+    sections = [*_sections(results), methods_section(results, seed, digests)]
     return Page(results.folder.name, sections, opening, _subject(results))

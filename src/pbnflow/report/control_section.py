@@ -34,7 +34,9 @@ def _scores(results: AnalysisResults) -> pd.DataFrame:
 
 def _policies(results: AnalysisResults, scores: pd.DataFrame) -> Figure:
     ends = ["resampled_low", "resampled_high"] if results.from_data else ["low", "high"]
-    shown = scores[["policy", "success", *ends]].set_axis(["policy", "success", "low", "high"], axis=1)
+    shown = scores[["policy", "success", *ends]].set_axis(
+        ["policy", "success", "low", "high"], axis=1
+    )
     shown["policy"] = shown.policy.map(policy_words)
     base = alt.Chart(shown).encode(style.rows("policy", shown.policy))
     success = style.percent(results.measure.capitalize(), scale=alt.Scale(domain=[0, 1]))
@@ -42,7 +44,9 @@ def _policies(results: AnalysisResults, scores: pd.DataFrame) -> Figure:
     chart = alt.layer(
         base.mark_bar().encode(alt.X("success:Q", **success), color=shade),
         base.transform_filter("isValid(datum.low)").mark_rule().encode(x="low:Q", x2="high:Q"),
-        base.mark_text(align="left", x=style.WIDTH + 6).encode(text=alt.Text("success:Q").format(".1%")),
+        base.mark_text(align="left", x=style.WIDTH + 6).encode(
+            text=alt.Text("success:Q").format(".1%")
+        ),
         width=style.WIDTH,
         height=alt.Step(24),
     )
@@ -127,11 +131,18 @@ def control_section(results: AnalysisResults) -> Section:
         "Step-by-step control",
         [
             _OPENING,
-            *(f"There is no {policy_words(r.policy)} policy. {r.method}" for r in missing.itertuples()),
+            *(
+                f"There is no {policy_words(r.policy)} policy. {r.method}"
+                for r in missing.itertuples()
+            ),
             *results.notes("policies"),
             _policies(results, scores),
             _score_table(results, scores),
-            *([unsupported] if results.refused else [_protocols(results, scores), *_actions(results)]),
+            *(
+                [unsupported]
+                if results.refused
+                else [_protocols(results, scores), *_actions(results)]
+            ),
             _learning(results, scores),
         ],
         folded=True,

@@ -32,7 +32,9 @@ def _landscape(results: AnalysisResults, table: pd.DataFrame) -> Figure:
     bars = []
     for cohort, own in table.groupby("cohort", sort=False):
         drawn = _listed(own).head(_ATTRACTORS_DRAWN)
-        bars += [(cohort, f"{cohort} #{r.number}", r.basin, r.phenotype) for r in drawn.itertuples()]
+        bars += [
+            (cohort, f"{cohort} #{r.number}", r.basin, r.phenotype) for r in drawn.itertuples()
+        ]
         if (rest := 1 - drawn.basin.sum()) > 1e-6:
             bars.append((cohort, f"{cohort}: the rest", rest, "various"))
     shown = pd.DataFrame(bars, columns=["cohort", "attractor", "basin", "phenotype"])

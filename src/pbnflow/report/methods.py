@@ -1,114 +1,105 @@
-"""The methods paragraph, written from the settings, and the run's provenance."""
+"""The methods, written from the settings, and the run's provenance."""
 
-import hashlib
-from collections.abc import Sequence
+from collections.abc import Mapping
 from importlib.metadata import version
-from pathlib import Path
 
 import pandas as pd
 
-from pbnflow.config.workflow import Analysis
-from pbnflow.errors import listing
+from pbnflow.config.analysis import Analysis
 from pbnflow.report.parts import Section
 from pbnflow.report.results import AnalysisResults
 from pbnflow.report.table import Table
+from pbnflow.report.words import counted, joined
 
 _PACKAGES = (
-    "pbnflow snakemake numpy pandas numba scikit-learn pydeseq2 stable-baselines3 torch shap"
+    "pbnflow snakemake numpy scipy pandas numba clingo pydeseq2 stable-baselines3 torch shap"
 )
 
 
-def _inference(settings: Analysis, genes: pd.DataFrame) -> list[str]:
-    scope = "the whole table" if settings.normalisation.genome_wide else "the chosen genes alone"
-    if settings.values in ("counts", "estimated"):
-        values = (
-            "Counts were variance-stabilised and tested with PyDESeq2, with size factors "
-            f"and the dispersion trend from {scope}."
-        )
+def _values(settings: Analysis) -> str:
+    if settings.values not in ("counts", "estimated"):
+        logged = "put on a log scale" if settings.values == "normalised" else "used as they are"
+        words = f"Values declared as “{settings.values}” were {logged}."
+    elif settings.normalisation.genome_wide:
+        words = "Counts were variance-stabilised by DESeq2's method, fitted on the whole table."
     else:
-        values = (
-            f"Values declared as {settings.values} were tested on a log scale with a "
-            "moderated linear model."
-        )
+        words = "Counts were variance-stabilised and tested by PyDESeq2, on the chosen genes alone."
     if settings.covariates:
-        values += f" {', '.join(settings.covariates)} entered the design and were regressed out."
-    ranker = "GENIE3, taking each sample as a steady state"
-    if settings.time or settings.ranking.columns_as_time:
-        ranker = "dynGENIE3, on " + (
-            "each subject's visits" if settings.time else "the samples in file order"
-        )
-    bits, rules = settings.binarisation, settings.rules
-    classes = {
-        "split": (
-            f"the least-variance split that leaves {bits.smallest_class:.0%} of samples on "
-            "each side"
-        ),
-        "mixture": "a two-component Gaussian mixture with one variance",
-    }
-    search = {
-        "penalised": (
-            "mutual information less the rule's description length, averaged over regulator subsets"
-        ),
-        "best_functions": (
-            f"keeping the {rules.functions} functions with the highest mutual information"
-        ),
-    }
-    return [
-        values,
-        f"Regulators were ranked by {ranker} ({settings.ranking.trees:,} trees a gene), and "
-        f"{genes.selected.sum()} of {len(genes)} candidates were kept.",
-        "Each gene was binarised "
-        f"{'in each cohort' if bits.per_cohort else 'across both cohorts'} by "
-        f"{classes[bits.method]}.",
-        f"Rules of up to {rules.max_regulators} regulators were fitted on "
-        f"{'transitions' if settings.time else 'snapshots'} by {search[rules.method]}; "
-        f"edges of the prior were {rules.prior_edges}.",
-        f"Rules were scored on held-out subjects, and {settings.evidence.resamples:,} bootstrap "
-        "resamples of the subjects were carried through thresholds, rules, control and priming.",
+        words += f" The effects of {joined(list(settings.covariates))} were regressed out."
+    return words
+
+
+def _choice(settings: Analysis, genes: pd.DataFrame) -> str:
+    data = "the changes in time" if settings.time else "the samples as steady states"
+    if settings.ranking.columns_as_time and not settings.time:
+        data = "the samples as one time series, in file order"
+    return (
+        f"{genes.selected.sum()} of {len(genes)} candidate genes were kept, by their differential "
+        f"expression and their weight in random forests ({settings.ranking.trees:,} trees per "
+        f"gene) fitted on {data}."
+    )
+
+
+def _thresholds(settings: Analysis) -> str:
+    bits = settings.binarisation
+    method = "a mixture of two Gaussians with one variance"
+    if bits.method == "split":
+        method = f"the least-variance split with {bits.smallest_class:.0%} or more on each side"
+    scope = "in each cohort" if bits.per_cohort else "over all samples"
+    return f"Each gene's threshold between off and on came from {method}, {scope}."
+
+
+def _rules(settings: Analysis) -> str:
+    rules = settings.rules
+    method = "averaging over sets of regulators, each weighted by its evidence"
+    if rules.method == "best_functions":
+        method = f"keeping the {rules.functions} functions with the highest mutual information"
+    words = f"Rules of up to {counted(rules.max_regulators, 'regulator')} were fitted by {method}."
+    if settings.genes.pathway or settings.genes.prior:
+        words += f" Edges of the prior were {rules.prior_edges}."
+    return words
+
+
+def _inference(results: AnalysisResults) -> str:
+    settings, evidence = results.settings, results.settings.evidence
+    sentences = [
+        _values(settings),
+        _choice(settings, results.table("genes")),
+        "" if settings.values == "levels" else _thresholds(settings),
+        _rules(settings),
+        f"They were scored on subjects held out in up to {evidence.folds} groups, and intervals "
+        f"come from {evidence.resamples:,} resamples.",
     ]
+    return " ".join(filter(None, sentences))
 
 
-def methods_section(results: AnalysisResults, seed: int, sources: Sequence[str]) -> Section:
+def _control(results: AnalysisResults) -> str:
     settings, size = results.settings, results.json("problem")["size"]
     optimal = results.table("policies").set_index("policy").loc["optimal"]
-    release, durations = settings.priming.follow_up_steps, listing(settings.priming.durations)
-    sentences = [
-        *(
-            _inference(settings, results.table("genes"))
-            if results.from_data
-            else [f"The network of {size['nodes']} nodes was read from {Path(sources[0]).name}."]
-        ),
-        f"Control had {size['actions']} actions and a horizon of up to {size['horizon']} steps; "
-        + (
-            "no exact solution fitted."
-            if pd.isna(optimal.success)
-            else f"the optimum is {optimal.method}."
-        ),
-        f"PPO (Stable-Baselines3) was trained for {settings.ppo.steps:,} steps with "
-        f"{settings.ppo.seeds} seed(s).",
-        f"Genes were primed for {durations} steps, each beside a sham, and followed for "
-        + (f"{release} steps." if release else "the rest of the horizon."),
-        f"The seed was {seed}.",
-    ]
-    digests = [
-        (Path(path).name, hashlib.sha256(Path(path).read_bytes()).hexdigest()) for path in sources
-    ]
+    optimum = "too large to find" if pd.isna(optimal.success) else optimal.method
+    return (
+        f"The network has {counted(size['nodes'], 'node')}, updated {results.question.updates}ly. "
+        f"{counted(len(results.table('holds')), 'combination')} of a hold and its length were "
+        f"each set beside no treatment. Policies had {counted(size['actions'], 'action')} and a "
+        f"horizon of {counted(size['horizon'], 'step')}; the optimum is {optimum}. PPO "
+        f"(Stable-Baselines3) was trained for {settings.ppo.steps:,} steps, from "
+        f"{counted(settings.ppo.seeds, 'seed')}."
+    )
+
+
+def methods_section(results: AnalysisResults, seed: int, digests: Mapping[str, str]) -> Section:
+    """`digests` has the SHA-256 of each input, by its name."""
+    inputs = pd.DataFrame(digests.items(), columns=["file", "SHA-256"])
     versions = [(name, version(name)) for name in _PACKAGES.split()]
+    packages = pd.DataFrame(versions, columns=["package", "version"])
     return Section(
         "Methods",
         [
-            " ".join(sentences),
-            Table(
-                "Inputs",
-                "The files that the analysis read.",
-                pd.DataFrame(digests, columns=["file", "SHA-256"]),
-                folded=True,
-            ),
-            Table(
-                "Packages",
-                "The versions that drew this page.",
-                pd.DataFrame(versions, columns=["package", "version"]),
-                folded=True,
-            ),
+            _inference(results) if results.from_data else None,
+            _control(results) if results.settings.steered else None,
+            f"The random seed was {seed}.",
+            Table("Inputs", "The files that the analysis read.", inputs, folded=True),
+            Table("Packages", "The versions that were installed.", packages, folded=True),
         ],
+        folded=True,
     )

@@ -108,7 +108,9 @@ def _rule_table(results: AnalysisResults) -> Table:
 def _influence(results: AnalysisResults) -> Figure:
     table = results.table("influence_shift")
     shown = table.nlargest(style.MOST_ROWS, "source")
-    long = shown.melt("gene", [key for key in results.labels if key in table], "cohort", "influence")
+    long = shown.melt(
+        "gene", [key for key in results.labels if key in table], "cohort", "influence"
+    )
     base = alt.Chart(long.assign(cohort=long.cohort.map(results.labels))).encode(
         alt.X("influence:Q", title="Total influence, out and in", axis=alt.Axis(tickCount=6)),
         style.rows("gene", shown.gene),

@@ -91,7 +91,9 @@ def _trajectory(table: pd.DataFrame, about: str) -> Figure | None:
 def _caveats(results: AnalysisResults, trajectory: pd.DataFrame) -> list[Note]:
     success, sentences = results.table("policies").set_index("policy").success, []
     if success[trajectory.policy[0]] < success.uncontrolled + _LEAST_LEAD:
-        sentences.append("This policy is no better than no treatment: read little into its choices.")
+        sentences.append(
+            "This policy is no better than no treatment: read little into its choices."
+        )
     if constant := list(trajectory.gene[trajectory.constant].unique()):
         sentences.append(
             f"SHAP cannot judge {joined(constant)}: each has one value in all the states that it "

@@ -31,7 +31,8 @@ def _target_finding(score: pd.Series, labels: Mapping[str, str]) -> Finding:
     finding = (
         f"{score.baseline + score.value:.0%} of {reference} and {score.baseline:.0%} of {source} "
         f"have {target_words(score['item'])}: a difference of {100 * score.value:+z.0f} points "
-        f"(interval {100 * score.low:+z.0f} to {100 * score.high:+z.0f}; {score.subjects} subjects)."
+        f"(interval {100 * score.low:+z.0f} to {100 * score.high:+z.0f}; "
+        f"{score.subjects} subjects)."
     )
     return Finding(question, bool(score.holds), finding)
 

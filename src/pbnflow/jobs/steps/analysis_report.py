@@ -2,6 +2,7 @@
 
 from pathlib import Path
 
+from pbnflow.jobs.content import content_hash
 from pbnflow.jobs.job import Job
 from pbnflow.report.analysis import analysis_page
 from pbnflow.report.index import write_entry
@@ -12,6 +13,7 @@ from pbnflow.report.results import AnalysisResults
 def run(job: Job) -> None:
     path = Path(job.output.page)
     results = AnalysisResults(path.parent, job.analysis)
-    page = analysis_page(results, job.params.seed, job.input.sources)
+    digests = {Path(source).name: content_hash(source) for source in job.input.sources}
+    page = analysis_page(results, job.params.seed, digests)
     write_page(path, page, Path(job.output.gallery))
     write_entry(Path(job.output.entry), page)
