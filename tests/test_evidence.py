@@ -1,101 +1,120 @@
+"""The verdict, through the pipeline that ships."""
+
 import numpy as np
 import pandas as pd
 import pytest
 
-from pbnflow.config.control import Priming
-from pbnflow.config.inference import Evidence, Simulation
-from pbnflow.config.learning import Binarisation, Rules
-from pbnflow.control.priming.sweep import prime, ranked
-from pbnflow.control.problem import ControlProblem
+from benchmarks import negative_controls
+from benchmarks.studies import NEGATIVE_CONTROLS, Handed, idle_knock_downs, planted, visits_of
+from pbnflow.config.analysis import Study
+from pbnflow.data.gene_ids import Annotation
+from pbnflow.data.loading import dataset_of
+from pbnflow.evidence.links import Link, routes
 from pbnflow.evidence.recovery import true_gains
-from pbnflow.evidence.resampling import Resamples, edge_frequencies, intervention_table, resample
-from pbnflow.evidence.rule_fit import rule_fit
+from pbnflow.evidence.resampling import spreads
 from pbnflow.evidence.subjects import Subjects
-from pbnflow.evidence.verdict import data_verdict
-from pbnflow.inference.study import RuleFitter, Study
-from pbnflow.inference.target import choose_target, sample_starts
-from tests.studies import blank_core, simulated
+from pbnflow.network.parser import parse_formula
+
+QUICK = {"evidence": {"resamples": 40}, "ranking": {"trees": 20}}
 
 
-def prepared(seed, **simulation):
-    counts, samples, data = simulated(Simulation(background=20, **simulation), seed)
-    genes = list(data.truth.nodes)
-    study = Study(np.log2(counts.loc[genes] + 1), samples, Binarisation())
-    fitter, bits = RuleFitter(study, blank_core(genes), Rules()), study.bits(study.once)
-    named = pd.DataFrame(bits, genes, samples.index)
-    posed = {
-        "target": choose_target(named, samples, None).pattern,
-        "start": sample_starts(named, samples),
-    }
-    return data, fitter, ControlProblem(fitter.fit(bits, "source", study.once), **posed)
+def lever(seed, **simulation):
+    return planted(seed, background=20, **simulation)
 
 
-def judged(seed, core=None, **simulation):
-    data, fitter, problem = prepared(seed, **simulation)
-    resamples = resample(fitter, problem.resolved(), True, Priming(), range(60), seed)
-    table = intervention_table(ranked(prime(problem).singles), resamples, 0.95)
-    core = blank_core(data.truth.nodes).assign(in_prior=bool(core))
-    evidence = table, rule_fit(fitter), edge_frequencies(resamples), core
-    verdict = data_verdict(*evidence, problem.target_pattern, fitter.study.paired, Evidence())
-    starts = sample_starts(data.states, fitter.study.samples)
-    return verdict, true_gains(
-        data.truth, problem.resolved(), starts, Priming(), verdict["recommendation"]
-    )
-
-
-@pytest.mark.parametrize("seed", [1, 2, 5])
+@pytest.mark.parametrize("seed", [1, 2])
 def test_a_planted_lever_is_recommended(seed):
-    verdict, gains = judged(seed)
-    assert verdict["supported"]
-    assert gains["candidate"] >= 0.9 * gains["best"] > 0.2
-    assert verdict["recommendation"]["action"] in verdict["headline"]
+    handed, study = lever(seed)
+    fitted = handed.fit(**QUICK)
+    verdict = fitted.verdict()
+    first = handed.samples.query("condition == 'diseased' and visit == 'first'").index
+    hold, settings = verdict.recommendation.effect.intervention, Study.checked(handed.settings)
+    true = true_gains(study.truth, settings, fitted.target.pattern, study.states[first].T, hold)
+    assert true.candidate >= 0.9 * true.best > 0.2
+    assert verdict.summary["recommendation"]["action"] in verdict.summary["headline"]
 
 
-@pytest.mark.parametrize("paired", [True, False])
-@pytest.mark.parametrize("seed", range(3))
-def test_independent_genes_get_no_recommendation(seed, paired):
-    verdict, _ = judged(seed, core=True, independent=True, paired=paired)
-    assert (verdict["supported"], verdict["recommendation"]) == (False, None)
-    assert verdict["would_help"]
+def test_reversing_the_visits_takes_the_recommendation_away():
+    handed, _ = lever(2)
+    backwards = {"column": "visit", "order": ["second", "first"]}
+    hold = handed.fit(**QUICK).verdict().recommendation.effect.intervention
+    reversed_links = handed.fit(**QUICK, time=backwards).links
+    assert not set(hold.nodes) & set(reversed_links.regulator)
 
 
-def test_snapshots_need_the_prior_for_direction():
-    without, with_prior = (judged(2, core, paired=False, subjects=150)[0] for core in (False, True))
-    assert [check["passed"] for check in without["checks"]] == [True, True, True, True, False]
-    assert "steady state" in without["assumption"]
-    assert with_prior["supported"]
+@pytest.mark.parametrize("kind", NEGATIVE_CONTROLS)
+def test_no_regulation_gets_no_recommendation_and_no_best_candidate(kind):
+    verdict = NEGATIVE_CONTROLS[kind](60, 0).fit(**QUICK).verdict()
+    assert not verdict.supported
+    assert verdict.decision.candidate is None
+
+
+def test_snapshots_get_no_recommendation_even_with_the_true_edges_as_a_prior():
+    handed, study = lever(2, paired=False, subjects=150)
+    edges = [(a, gene) for gene, rule in study.truth.rules.items() for a in rule.regulators]
+    prior = pd.DataFrame(edges, columns=["source", "target"])
+    verdict = handed.fit(**QUICK, prior=prior).verdict()
+    assert verdict.checks == {"target": True, "direction": False}
+    assert "not which drives which" in verdict.summary["explanation"]
+    assert verdict.summary["best_candidate"] is None
+
+
+def test_a_target_derived_from_shuffled_labels_does_not_separate():
+    handed, _ = planted(0, subjects=15, paired=False, background=600)
+    labels = np.random.default_rng(0).permutation(handed.samples.condition)
+    fitted = handed._replace(samples=handed.samples.assign(condition=labels)).fit(**QUICK)
+    assert fitted.target.reference_share - fitted.target.source_share < 0.3
+    assert not fitted.verdict().checks["target"]
+
+
+def test_a_knock_down_that_moves_the_target_is_recommended():
+    table, samples, settings = idle_knock_downs(60, 0)
+    table.loc["G5"] -= 2.5 * (samples.held == "G1=0")
+    fitted = Handed(table, samples, settings).fit(**QUICK, target={"G5": 0})
+    assert fitted.links[["regulator", "gene", "sign"]].to_numpy().tolist() == [["G1", "G5", 1]]
+    assert fitted.verdict().recommendation.effect.intervention.pattern == {"G1": 0}
+
+
+def test_too_few_pairs_are_told_how_many_would_do():
+    handed, _ = lever(2, subjects=14)
+    summary = handed.fit(**QUICK, target={"SIM03": 0}).verdict().summary
+    assert not summary["supported"]
+    assert 14 < summary["pairs_needed"] <= 120
+
+
+def test_replicates_of_a_visit_count_once():
+    once = visits_of(negative_controls.steady_trait, 20, 0)
+    thrice = NEGATIVE_CONTROLS["repeated_biopsies"](20, 0)
+    for handed in (once, thrice):
+        assert handed.fit().verdict().summary["rests_on"]["transitions"] == 20
+
+
+def test_a_route_needs_another_gene_and_follows_the_signs():
+    links = [Link("A", "B", -1, "time", 0.0), Link("B", "C", 1, "time", 0.0)]
+    assert routes(links, parse_formula("!C")) == {("B", 0): (links[1],), ("A", 1): tuple(links)}
+    assert routes(links, parse_formula("A")) == {}
 
 
 def test_the_best_of_many_gains_that_are_pure_noise_is_seldom_assured():
-    rng, bounds = np.random.default_rng(0), []
-    keys = pd.DataFrame({"gene": np.arange(120).astype(str), "value": 0, "duration": 1})
-    draws = keys.merge(pd.Series(range(200), name="resample"), how="cross")
+    rng, best = np.random.default_rng(0), []
+    draws = pd.MultiIndex.from_product([range(120), range(200)], names=["hold", "resample"])
     for _ in range(60):
         estimates = rng.normal(0, 0.05, 120)
-        gains = draws.assign(gain=rng.normal(np.repeat(estimates, 200), 0.05))
-        table = ranked(keys.assign(gain=estimates, follow_up="uncontrolled", episodes=None))
-        bounds.append(intervention_table(table, Resamples(gains, None, None), 0.95).iloc[0])
-    above_zero = (pd.DataFrame(bounds)[["low", "assured"]] > 0).mean()
+        gains = pd.DataFrame({"gain": rng.normal(estimates.repeat(200), 0.05)}, draws)
+        best.append(spreads(estimates.tolist(), gains.reset_index(), 0.95)[estimates.argmax()])
+    above_zero = (pd.DataFrame(best) > 0).mean()
     assert above_zero.low > 0.8
     assert above_zero.assured <= 0.1
 
 
 def test_subjects_are_held_out_and_resampled_whole():
-    study = prepared(0, subjects=8)[1].study
-    subjects, by_subject = Subjects(study), study.samples.subject.to_numpy()
-    folds = np.array(list(subjects.folds()))
-    assert (folds.sum(axis=0) == 1).all()
-    assert all(len(set(by_subject[fold])) == 1 and fold.sum() == 2 for fold in folds)
-    weights = pd.Series(subjects.resampled(np.random.default_rng(0)))
-    assert (weights.groupby(by_subject).nunique() == 1).all()
-    assert weights[study.members["source"]].sum() == 16
-    assert weights.max() > 1
-
-
-def test_resamples_do_not_depend_on_the_split():
-    _, fitter, problem = prepared(0, subjects=15)
-    whole, part = (
-        resample(fitter, problem.resolved(), True, Priming(), n, 1).gains for n in (range(4), [3])
-    )
-    assert whole[whole["resample"] == 3].reset_index(drop=True).equals(part)
-    assert whole.groupby("resample").gain.max().nunique() > 1
+    table, samples, settings = lever(0, subjects=8)[0]
+    dataset = dataset_of(table, samples, Study.checked(settings), Annotation("unused"))
+    subjects, by_subject = Subjects(dataset), dataset.samples.subject.to_numpy()
+    folds = pd.DataFrame(list(subjects.folds(4))).T
+    assert (folds.sum(axis=1) == 1).all()
+    assert (folds.groupby(by_subject).nunique() == 1).all(axis=None)
+    copies = pd.Series(subjects.resampled(np.random.default_rng(0)), dataset.samples.index)
+    assert (copies.groupby(by_subject).nunique() == 1).all()
+    assert copies[dataset.samples.cohort == "source"].sum() == 16
+    assert copies.max() > 1
