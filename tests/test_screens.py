@@ -9,8 +9,7 @@ import pytest
 from scipy.linalg import expm
 from typer.testing import CliRunner
 
-from pbnflow import InputError, TooLargeError, load
-from pbnflow.api.screens import screen, simulate
+from pbnflow import InputError, TooLargeError, load, screen, simulate
 from pbnflow.cli import app
 from pbnflow.network.model import Rates
 from pbnflow.network.states import all_states

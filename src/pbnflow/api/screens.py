@@ -1,11 +1,12 @@
 """Simulating and screening holds."""
 
+from collections.abc import Sequence
 from typing import Any
 
 import pandas as pd
 
 from pbnflow.config.control import Control
-from pbnflow.config.screens import Forecast, Screen
+from pbnflow.config.screens import CONDITIONS, QUESTION, Forecast, Screen
 from pbnflow.data.sheets import Sheet, read_sheet, sheet_of
 from pbnflow.files import StrPath
 from pbnflow.network.model import Network
@@ -15,12 +16,11 @@ from pbnflow.screens.drugs import DRUG_COLUMNS
 from pbnflow.screens.simulation import Fates, fates
 
 Table = StrPath | pd.DataFrame
-_CONDITIONS = ("start", "hold", "updates", "noise")
 
 
-def _control(network: Network, options: dict[str, Any], *more: str) -> Control:
+def _control(network: Network, options: dict[str, Any], names: Sequence[str]) -> Control:
     """Take out the options that set the model up. Patterns may be text, such as `A=0,B=1`."""
-    given = {name: options.pop(name) for name in (*_CONDITIONS, *more) if name in options}
+    given = {name: options.pop(name) for name in names if name in options}
     for name in ("start", "hold"):
         if isinstance(given.get(name), str):
             given[name] = network.parse_pattern(given[name], name)
@@ -35,7 +35,7 @@ def _sheet(table: Table | None, name: str, *titles: str) -> Sheet | None:
 
 def simulate(network: Network, *, seed: int = 0, **options: Any) -> Fates:
     """Each node's chance of being on at a time, with `hold` in force from time 0."""
-    control = _control(network, options)
+    control = _control(network, options, CONDITIONS)
     return fates(network, control, Forecast.checked(options), seed)
 
 
@@ -50,7 +50,7 @@ def screen(
 ) -> Screened:
     """Try every single and double hold, or every drug and pair of drugs."""
     options["target"] = target
-    control = _control(network, options, "target", "avoid")
+    control = _control(network, options, QUESTION)
     sheet = _sheet(drugs, "drugs", *DRUG_COLUMNS)
     campaign = Campaign.of(network, control, Screen.checked(options), sheet, seed, threads)
     return Screened(campaign, campaign.measure())

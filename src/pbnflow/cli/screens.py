@@ -20,7 +20,7 @@ Start = Annotated[
         "or else at random."
     ),
 ]
-Time = Annotated[float, typer.Option(help="When to read the outcome.")]
+When = Annotated[float, typer.Option(help="When to read the outcome.")]
 Updates = Annotated[
     Literal["synchronous", "asynchronous"] | None,
     typer.Option(help="By default asynchronous, but synchronous for probabilistic rules."),
@@ -52,7 +52,7 @@ def simulate(
     model: Model,
     hold: Hold = "",
     start: Start = "",
-    time: Time = 50,
+    time: When = 50,
     updates: Updates = None,
     noise: Noise = 0.0,
     nodes: Annotated[str, typer.Option(help="Report only these, as in A,B.")] = "",
@@ -102,7 +102,7 @@ def screen(
     ] = "both",
     hold: Hold = "",
     start: Start = "",
-    time: Time = 50,
+    time: When = 50,
     outcome: Annotated[
         Literal["final", "lasting"] | None,
         typer.Option(

@@ -8,7 +8,8 @@ from pbnflow.config.base import InputFile, Label, OneOrMore, Settings, Share
 
 Method = Literal["exact", "simulated"]
 Reading = Literal["final", "lasting"]
-Time = Annotated[float, Field(gt=0, le=10_000)]
+Trend = Literal["rises", "falls"]
+ReadingTime = Annotated[float, Field(gt=0, le=10_000)]
 Runs = Annotated[int, Field(ge=2, le=10**9)]
 # YAML reads a bare on or off as a Boolean.
 Direction = Annotated[
@@ -16,11 +17,15 @@ Direction = Annotated[
     BeforeValidator(lambda v: ("on" if v else "off") if isinstance(v, bool) else v),
 ]
 
+# The settings of `Control` that a simulation reads, and those that a screen reads.
+CONDITIONS = ("start", "hold", "updates", "noise")
+QUESTION = (*CONDITIONS, "target", "avoid")
+
 
 class Forecast(Settings):
     """One simulation."""
 
-    time: Time = 50
+    time: ReadingTime = 50
     """When the nodes are read."""
     nodes: OneOrMore[Label] = ()
     """The nodes to report. By default, all."""
@@ -45,7 +50,7 @@ class Screen(Settings):
     """In place of the target, a weighted sum of nodes, such as `{Survival: 1, Death: -1}`."""
     aim: Literal["raise", "lower"] = "raise"
     """Whether a good treatment raises the share or lowers it."""
-    time: Time = 50
+    time: ReadingTime = 50
     """When the outcome is read."""
     outcome: Reading | None = None
     """The share at that time, or its mean over the last third. By default `final` for
@@ -74,6 +79,9 @@ class Response(Settings):
     """A column that splits the table into separate assays."""
     treatment: Label = "none"
     """What the samples were given: a hold such as `BRAF=0`, or one of the drugs."""
+    trend: Trend | dict[Label, Trend] | None = None
+    """Whether the measure `rises` or `falls` as the model's share rises, if the model is right;
+    or that for each assay. By default, agreement either way counts."""
     beside: OneOrMore[Label] = ()
     """Columns of other predictions, to be scored in the same way."""
 
@@ -88,9 +96,3 @@ class Screening(Settings):
     """A table of nodes and the genes that each stands for. Nodes that it leaves out are matched
     by the model's own annotations, or by name."""
     response: Response | None = None
-
-    @property
-    def screening_files(self) -> list[str]:
-        drugs = self.screen.drugs if self.screen else None
-        responses = self.response.table if self.response else None
-        return [path for path in (drugs, self.mutations, self.node_genes, responses) if path]

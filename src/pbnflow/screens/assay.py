@@ -37,8 +37,7 @@ class Assay:
     def of(cls, network: Network, control: Control, screen: Screen) -> Self:
         dynamics = prepared(network, control)
         check_time(dynamics, screen.time)
-        lasting = dynamics.updates == "synchronous" or control.outcome == "lasting"
-        outcome = screen.outcome or ("lasting" if lasting else "final")
+        outcome = screen.outcome or ("lasting" if dynamics.updates == "synchronous" else "final")
         if outcome == "lasting" and screen.time % 1:
             raise InputError(f"time: a lasting outcome needs a whole number, not {screen.time:g}.")
         return cls(dynamics, Readout.of(network, control, screen), screen.time, outcome)

@@ -77,6 +77,8 @@ def effects_table(
     assay: Assay, treatments: Sequence[Treatment], measurement: Measurement
 ) -> pd.DataFrame:
     """One row a treatment. A row does not depend on which others are measured with it."""
+    if not treatments:
+        return effects_table(assay, [Treatment()], measurement).head(0)
     assay = assay.pruned()
     contrasts = _Contrasts(assay)
     wanted: dict[str, list[list[int]]] = {"share": [], "effect": [], "synergy": []}

@@ -48,7 +48,8 @@ def distribution_at(
     dynamics: Dynamics, time: float, nodes: Iterable[str], fixed: Pattern
 ) -> Distribution:
     """Over what bears on those of the nodes that are not fixed."""
-    free = [node for node in nodes if node not in fixed]
+    nodes = list(nodes)
+    free = [node for node in nodes if node not in fixed] or nodes[:1]  # a state needs some node
     return exact_distribution(dynamics, start_of(dynamics.network), time, free, fixed)
 
 

@@ -48,7 +48,7 @@ def leaders_table(
 ) -> pd.DataFrame:
     """New random numbers leave behind the luck that helped these treatments to the top."""
     afresh = replace(measurement, seed=measurement.seed + 1)
-    table = effects_table(assay, treatments or [Treatment()], afresh)
+    table = effects_table(assay, treatments, afresh)
     if not treatments:
-        return table.head(0).reindex(columns=[*table.columns, *_RELEASE_COLUMNS])
+        return table.reindex(columns=[*table.columns, *_RELEASE_COLUMNS])
     return table.join(_release(assay, treatments, afresh))

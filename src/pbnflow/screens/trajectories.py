@@ -11,17 +11,20 @@ import numpy as np
 from pbnflow.compiled import Floats, Ints, kernel, kernel_part, random_bits, uniform
 from pbnflow.dynamics.base import Dynamics
 from pbnflow.network.expression import Expression
+from pbnflow.network.model import Rates
 from pbnflow.screens.circuit import Circuit, Words, compile_circuit, compute
 from pbnflow.screens.preparation import start_of
 
 _WIDEST_TABLE = 16
 _FASTEST = 1e100  # so that sums of MaBoSS's instant rates stay finite
-_IDLE = -1
+_AT_REST = np.uint64(2**32)
+_ONE = np.uint64(1)  # unsigned indices spare the check for negative ones
 
 
 class _Kinetics(NamedTuple):
     start: Floats
     speeds: Floats  # node, its value: the rate at which it leaves that value when its rule says so
+    unit_rates: bool  # every rate is 0 or 1, as in most logical models
     noise: float
     genes: Ints
     tables: Floats  # P(on) in each row of each narrow rule
@@ -38,13 +41,13 @@ class _Cell(NamedTuple):
     rows: Ints  # each node's present row, counted from its table's first
     places: Ints  # each node's place among the restless
     restless: Ints
-    rates: Floats  # of the restless
-    totals: Floats  # their running sums
+    rates: Floats
+    totals: Floats  # the running sums of the restless nodes' rates
 
 
 def _kinetics(dynamics: Dynamics) -> _Kinetics:
     network, index = dynamics.network, dynamics.network.index
-    tables, first_rows, cells = [np.zeros(1)], np.zeros(len(index), np.int64), 1
+    tables, first_rows, cells = [np.zeros(1)], np.zeros(len(index), np.uint64), 1
     functions, function_spans = list[tuple[Expression, float]](), [0]
     readers: list[dict[int, int]] = [{} for _ in index]
     for node, number in index.items():
@@ -63,12 +66,13 @@ def _kinetics(dynamics: Dynamics) -> _Kinetics:
     return _Kinetics(
         start=start_of(network),
         speeds=np.column_stack([network.up_rates, network.down_rates]).clip(max=_FASTEST),
+        unit_rates=network.deterministic and set(network.rates.values()) <= {Rates()},
         noise=float(dynamics.noise),
-        genes=np.array([index[gene] for gene in network.rules], np.int64),
+        genes=np.array([index[gene] for gene in network.rules], np.uint64),
         tables=np.concatenate(tables),
         first_rows=first_rows,
-        readers=np.array([r for each in readers for r in each.items()], np.int64).reshape(-1, 2),
-        reader_spans=np.cumsum([0, *map(len, readers)]),
+        readers=np.array([r for each in readers for r in each.items()], np.uint64).reshape(-1, 2),
+        reader_spans=np.cumsum([0, *map(len, readers)], dtype=np.uint64),
         circuit=compile_circuit([function for function, _ in functions], index),
         weights=np.array([weight for _, weight in functions], np.float64),
         function_spans=np.array(function_spans),
@@ -80,46 +84,66 @@ def _rate(kinetics: _Kinetics, cell: _Cell, node: np.uint64) -> float:
     value = cell.state[node, 0]
     first_row = kinetics.first_rows[node]
     if first_row:
-        against = abs(kinetics.tables[np.uint64(first_row + cell.rows[node])] - value)
+        against = abs(kinetics.tables[first_row + cell.rows[node]] - np.int64(value))
         return kinetics.speeds[node, value] * against
     against = 0.0
-    for function in range(kinetics.function_spans[node], kinetics.function_spans[int(node) + 1]):
+    for function in range(kinetics.function_spans[node], kinetics.function_spans[node + _ONE]):
         result, flip = compute(kinetics.circuit, function, cell.state)
-        against += kinetics.weights[function] * ((result[0] ^ flip ^ value) & np.uint64(1))
+        against += kinetics.weights[function] * ((result[0] ^ flip ^ value) & _ONE)
     return kinetics.speeds[node, value] * against
 
 
 @kernel_part
-def _refresh(kinetics: _Kinetics, cell: _Cell, node: np.uint64, count: int) -> int:
+def _refresh(kinetics: _Kinetics, cell: _Cell, node: np.uint64, count: np.uint64) -> np.uint64:
     """Bring a node's rate up to date, and return the new count of restless nodes."""
-    rate, place = _rate(kinetics, cell, node), cell.places[node]
-    if rate > 0 and place == _IDLE:
-        cell.places[node], cell.restless[count], cell.rates[count] = count, node, rate
-        return count + 1
-    if rate > 0:
-        cell.rates[place] = rate
-    elif place != _IDLE:
-        last = cell.restless[count - 1]
-        cell.places[last], cell.restless[place] = place, last
-        cell.rates[place] = cell.rates[count - 1]
-        cell.places[node] = _IDLE
-        return count - 1
-    return count
+    # It is always listed, then struck off if it is at rest: a branch would be mispredicted.
+    rate = cell.rates[node] = _rate(kinetics, cell, node)
+    place = min(cell.places[node], count)
+    count += np.uint64(place == count)
+    cell.restless[place] = node
+    last = cell.restless[count - _ONE]
+    listed = node if rate > 0 else last
+    cell.restless[place], cell.places[listed] = listed, place
+    cell.places[node] = place if rate > 0 else _AT_REST
+    return count - np.uint64(rate == 0)
 
 
 @kernel_part
-def _begin(kinetics: _Kinetics, cell: _Cell, key: np.uint64) -> int:
+def _begin(kinetics: _Kinetics, cell: _Cell, key: np.uint64) -> np.uint64:
     cell.rows[:] = 0
-    cell.places[:] = _IDLE
+    cell.places[:] = _AT_REST
     for node in range(len(kinetics.start)):
         on = uniform(key, node) < kinetics.start[node]
         cell.state[node, 0] = on
         for k in range(kinetics.reader_spans[node], kinetics.reader_spans[node + 1]):
-            cell.rows[kinetics.readers[k, 0]] += kinetics.readers[k, 1] * on
-    count = 0
+            cell.rows[kinetics.readers[k, 0]] += kinetics.readers[k, 1] * np.uint64(on)
+    count = np.uint64(0)
     for gene in kinetics.genes:
-        count = _refresh(kinetics, cell, np.uint64(gene), count)
+        count = _refresh(kinetics, cell, gene, count)
     return count
+
+
+@kernel_part
+def _total(kinetics: _Kinetics, cell: _Cell, count: np.uint64) -> float:
+    """The restless nodes' summed rate."""
+    if kinetics.unit_rates:
+        return float(np.int64(count))
+    total = 0.0
+    for place in range(count):
+        total += cell.rates[cell.restless[place]]
+        cell.totals[place] = total
+    return total
+
+
+@kernel_part
+def _picked(kinetics: _Kinetics, cell: _Cell, pick: float) -> np.uint64:
+    """The restless node in whose part of the total `pick` falls."""
+    if kinetics.unit_rates:
+        return cell.restless[int(pick)]
+    place = 0
+    while cell.totals[place] <= pick:
+        place += 1
+    return cell.restless[place]
 
 
 @kernel_part
@@ -127,26 +151,20 @@ def _run(kinetics: _Kinetics, cell: _Cell, time: float, key: np.uint64) -> None:
     count, draws = _begin(kinetics, cell, key), len(kinetics.start)
     noise = kinetics.noise * len(kinetics.genes)
     while True:
-        total = 0.0
-        for place in range(count):
-            total += cell.rates[place]
-            cell.totals[place] = total
+        total = _total(kinetics, cell, count)
         time += np.log(uniform(key, draws)) / (total + noise)
         if not time > 0:
             return
         pick = uniform(key, draws + 1) * (total + noise)
         if pick < total:
-            place = 0
-            for earlier in range(count):
-                place += cell.totals[earlier] <= pick
-            node = cell.restless[place]
+            node = _picked(kinetics, cell, pick)
         else:
             node = kinetics.genes[int(uniform(key, draws + 2) * len(kinetics.genes))]
         draws += 3
-        cell.state[node, 0] ^= np.uint64(1)
-        for k in range(kinetics.reader_spans[node], kinetics.reader_spans[node + 1]):
-            reader = np.uint64(kinetics.readers[np.uint64(k), 0])
-            cell.rows[reader] ^= kinetics.readers[np.uint64(k), 1]
+        cell.state[node, 0] ^= _ONE
+        for k in range(kinetics.reader_spans[node], kinetics.reader_spans[node + _ONE]):
+            reader = kinetics.readers[k, 0]
+            cell.rows[reader] ^= kinetics.readers[k, 1]
             count = _refresh(kinetics, cell, reader, count)
 
 
@@ -165,9 +183,9 @@ def count_on(dynamics: Dynamics, time: float, runs: int, key: np.uint64) -> Ints
     kinetics, nodes = _kinetics(dynamics), len(dynamics.network)
     cell = _Cell(
         state=np.zeros((kinetics.circuit.rows, 1), np.uint64),
-        rows=np.zeros(nodes, np.int64),
-        places=np.zeros(nodes, np.int64),
-        restless=np.zeros(nodes, np.int64),
+        rows=np.zeros(nodes, np.uint64),
+        places=np.zeros(nodes, np.uint64),
+        restless=np.zeros(nodes, np.uint64),
         rates=np.zeros(nodes),
         totals=np.zeros(nodes),
     )
