@@ -8,6 +8,7 @@ from .api.models import count_fixed_points as count_fixed_points
 from .api.models import fixed_points as fixed_points
 from .api.models import load as load
 from .api.models import save as save
+from .api.patients import personalise as personalise
 from .api.screens import screen as screen
 from .api.screens import simulate as simulate
 from .control.evaluation import evaluate as evaluate

@@ -18,7 +18,7 @@ from pbnflow.screens.simulation import Fates, fates
 Table = StrPath | pd.DataFrame
 
 
-def _control(network: Network, options: dict[str, Any], names: Sequence[str]) -> Control:
+def take_control(network: Network, options: dict[str, Any], names: Sequence[str]) -> Control:
     """Take out the options that set the model up. Patterns may be text, such as `A=0,B=1`."""
     given = {name: options.pop(name) for name in names if name in options}
     for name in ("start", "hold"):
@@ -27,7 +27,7 @@ def _control(network: Network, options: dict[str, Any], names: Sequence[str]) ->
     return Control.checked(given)
 
 
-def _sheet(table: Table | None, name: str, *titles: str) -> Sheet | None:
+def as_sheet(table: Table | None, name: str, *titles: str) -> Sheet | None:
     if isinstance(table, pd.DataFrame):
         return sheet_of(table, name)
     return None if table is None else read_sheet(table, titles)
@@ -35,7 +35,7 @@ def _sheet(table: Table | None, name: str, *titles: str) -> Sheet | None:
 
 def simulate(network: Network, *, seed: int = 0, **options: Any) -> Fates:
     """Each node's chance of being on at a time, with `hold` in force from time 0."""
-    control = _control(network, options, CONDITIONS)
+    control = take_control(network, options, CONDITIONS)
     return fates(network, control, Forecast.checked(options), seed)
 
 
@@ -50,7 +50,7 @@ def screen(
 ) -> Screened:
     """Try every single and double hold, or every drug and pair of drugs."""
     options["target"] = target
-    control = _control(network, options, QUESTION)
-    sheet = _sheet(drugs, "drugs", *DRUG_COLUMNS)
+    control = take_control(network, options, QUESTION)
+    sheet = as_sheet(drugs, "drugs", *DRUG_COLUMNS)
     campaign = Campaign.of(network, control, Screen.checked(options), sheet, seed, threads)
     return Screened(campaign, campaign.measure())

@@ -8,7 +8,7 @@ from pbnflow.config.base import InputFile, Label, OneOrMore, Settings, Share
 
 Method = Literal["exact", "simulated"]
 Reading = Literal["final", "lasting"]
-Trend = Literal["rises", "falls"]
+Meaning = Literal["good", "bad"]
 ReadingTime = Annotated[float, Field(gt=0, le=10_000)]
 Runs = Annotated[int, Field(ge=2, le=10**9)]
 # YAML reads a bare on or off as a Boolean.
@@ -20,6 +20,11 @@ Direction = Annotated[
 # The settings of `Control` that a simulation reads, and those that a screen reads.
 CONDITIONS = ("start", "hold", "updates", "noise")
 QUESTION = (*CONDITIONS, "target", "avoid")
+# Those of `Design` that a personalised model reads.
+SAMPLE_SETTINGS = (
+    *("values", "translate_ids", "species", "gene_column", "sample_column"),
+    *("cohorts", "keep", "subject"),
+)
 
 
 class Forecast(Settings):
@@ -79,9 +84,11 @@ class Response(Settings):
     """A column that splits the table into separate assays."""
     treatment: Label = "none"
     """What the samples were given: a hold such as `BRAF=0`, or one of the drugs."""
-    trend: Trend | dict[Label, Trend] | None = None
-    """Whether the measure `rises` or `falls` as the model's share rises, if the model is right;
-    or that for each assay. By default, agreement either way counts."""
+    relative: bool = True
+    """Whether the response to a treatment is stated against each sample's untreated control."""
+    high_is: Meaning | dict[Label, Meaning] | None = None
+    """`good` if a high value is nearer to the aim, and `bad` if it is further; or that for each
+    assay. By default, agreement either way counts."""
     beside: OneOrMore[Label] = ()
     """Columns of other predictions, to be scored in the same way."""
 

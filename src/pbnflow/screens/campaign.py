@@ -12,7 +12,7 @@ from pbnflow.config.screens import Screen
 from pbnflow.data.sheets import Sheet
 from pbnflow.network.model import Network
 from pbnflow.screens.assay import Assay
-from pbnflow.screens.effects import Measurement, assured, effects_table
+from pbnflow.screens.effects import Measurement, assured, earned, effects_table
 from pbnflow.screens.leaders import leaders_table
 from pbnflow.screens.protocol import Protocol, planned_treatments, suited_method
 from pbnflow.screens.treatments import Treatment
@@ -66,7 +66,7 @@ class Screened:
     def table(self) -> pd.DataFrame:
         """No treatment, then all the others, best first."""
         table = self.measured.assign(smallest=self._smallest())
-        return self._labelled(table.loc[[0, *self._ranked()]])
+        return self.protocol.labelled(table.loc[[0, *self._ranked()]])
 
     @property
     def smallest(self) -> pd.DataFrame:
@@ -77,9 +77,13 @@ class Screened:
     def leaders(self) -> pd.DataFrame:
         """The best treatments in which every member counts, measured afresh and released."""
         campaign, ranked = self.campaign, self._ranked()
-        best = ranked[self._earned()[ranked]][: campaign.settings.leaders]
+        best = ranked[earned(self.measured, self.protocol.sign)[ranked]][
+            : campaign.settings.leaders
+        ]
         treatments = [campaign.treatments[number] for number in best]
-        return self._labelled(leaders_table(campaign.assay, treatments, campaign.measurement))
+        return self.protocol.labelled(
+            leaders_table(campaign.assay, treatments, campaign.measurement)
+        )
 
     def __repr__(self) -> str:
         shown = self.table.head(11)[["hold", "share", "effect", "synergy"]]
@@ -89,12 +93,6 @@ class Screened:
         gains = self.protocol.sign * self.measured.effect.iloc[1:]
         return gains.sort_values(ascending=False, kind="stable").index
 
-    def _earned(self) -> pd.Series:
-        """Which treatments surely beat no treatment, and each of their own parts."""
-        beats_none = assured(self.measured, "effect", self.protocol.sign) > 0
-        has_passenger = assured(self.measured, "synergy", self.protocol.sign) <= 0
-        return beats_none & ~has_passenger
-
     def _smallest(self) -> list[bool]:
         readout, treatments = self.campaign.assay.readout, self.campaign.treatments
         worst, best = sorted([readout.sign * readout.lowest, readout.sign * readout.highest])
@@ -103,13 +101,7 @@ class Screened:
         if reaches[0]:
             return [number == 0 for number in range(len(treatments))]
         found: set[Treatment] = set()
-        for number in self.measured.index[reaches & self._earned()]:
+        for number in self.measured.index[reaches & earned(self.measured, self.protocol.sign)]:
             if found.isdisjoint(treatments[number].parts()):
                 found.add(treatments[number])
         return [treatment in found for treatment in treatments]
-
-    def _labelled(self, table: pd.DataFrame) -> pd.DataFrame:
-        protocol = self.protocol
-        return table.reset_index(drop=True).assign(
-            updates=protocol.updates, outcome=protocol.outcome, method=protocol.method
-        )

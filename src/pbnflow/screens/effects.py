@@ -103,3 +103,10 @@ def effects_table(
 def assured(table: pd.DataFrame, column: str, sign: int) -> pd.Series:
     """The unfavourable end of a column's interval, turned so that more is better."""
     return table[f"{column}_low"] if sign > 0 else -table[f"{column}_high"]
+
+
+def earned(table: pd.DataFrame, sign: int) -> pd.Series:
+    """Which treatments surely beat no treatment, and each of their own parts."""
+    beats_none = assured(table, "effect", sign) > 0
+    has_passenger = assured(table, "synergy", sign) <= 0
+    return beats_none & ~has_passenger

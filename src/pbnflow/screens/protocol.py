@@ -1,8 +1,10 @@
 """What a screen asks and how it is answered, settled before any part of it is run."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from typing import Self
+
+import pandas as pd
 
 from pbnflow.config.control import Control, Updates
 from pbnflow.config.screens import Method, Reading, Screen
@@ -66,6 +68,11 @@ class Protocol:
     def sign(self) -> int:
         return 1 if self.aim == "raise" else -1
 
+    def labelled(self, table: pd.DataFrame) -> pd.DataFrame:
+        """The table, with columns that say how it was made."""
+        how = {"updates": self.updates, "outcome": self.outcome, "method": self.method}
+        return table.reset_index(drop=True).assign(**how)
+
     def __str__(self) -> str:
         when = "at" if self.outcome == "final" else "over the last third of the run to"
         how = f"{self.runs:,} runs each" if self.runs else "exact"
@@ -83,7 +90,7 @@ def planned_treatments(
     return treatments_of(drugs_in(drugs, network) if drugs else single_holds(network, screen), size)
 
 
-def suited_method(assays: Sequence[Assay], treatments: Sequence[Treatment]) -> Method:
+def suited_method(assays: Iterable[Assay], treatments: Sequence[Treatment]) -> Method:
     """Exact, if that is quick for all of these assays together."""
     seconds = 0.0
     for assay in assays:

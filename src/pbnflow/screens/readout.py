@@ -6,6 +6,8 @@ from dataclasses import dataclass
 from functools import cached_property
 from typing import NamedTuple, Self
 
+import pandas as pd
+
 from pbnflow.config.control import Control
 from pbnflow.config.screens import Screen
 from pbnflow.errors import InputError
@@ -63,6 +65,11 @@ class Readout:
     @property
     def highest(self) -> float:
         return sum(max(term.weight, 0.0) for term in self.terms)
+
+    def distance(self, share: pd.Series) -> pd.Series:
+        """From the aim: 0 at the read-out's best value, and 1 at its worst."""
+        best = self.highest if self.sign > 0 else self.lowest
+        return self.sign * (best - share) / (self.highest - self.lowest)
 
     def granted_by(self, holds: Iterable[tuple[str, int]]) -> Holds:
         """The values that these holds give to the read-out's nodes merely by being there."""

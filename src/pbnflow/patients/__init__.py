@@ -1,0 +1,1 @@
+"""A given model, personalised to each sample of a cohort and screened."""
