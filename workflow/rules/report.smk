@@ -16,13 +16,19 @@ OF_A_FIT = """
     target.json links.tsv edge_probabilities.tsv edge_frequencies.tsv rule_fit.tsv
     interventions.tsv control_resamples.tsv predictions.tsv next_experiments.tsv
 """
+OF_PATIENTS = """
+    summary.json screen.json samples.tsv nodes.tsv notes/profiles.txt patients.tsv
+    patient_holds.tsv cohort_holds.tsv agreement.tsv responses.tsv
+"""
 
 
 def reported_files(name):
     """Every file that an analysis's page is drawn from."""
     analysis = plan.analyses[name]
     applies = {
-        OF_EVERY_NETWORK: True,
+        OF_EVERY_NETWORK: not analysis.personalised,
+        OF_PATIENTS: analysis.personalised,
+        "screen.tsv screen_leaders.tsv screen.json": analysis.screen and not analysis.personalised,
         OF_CONTROL: analysis.steered,
         OF_A_FIT: not analysis.model,
         "recovery.tsv recovery.json": analysis.simulate,

@@ -7,6 +7,7 @@ import pandas as pd
 from pbnflow.config.learning import Binarisation
 from pbnflow.data.dataset import Dataset
 from pbnflow.errors import InputError
+from pbnflow.inference.normalise import log_values
 from pbnflow.inference.scale import fit_scale
 
 _FEWEST_SAMPLES = 4
@@ -22,8 +23,6 @@ def levels_of(dataset: Dataset, genes: Sequence[str]) -> pd.DataFrame:
             f"A gene's level comes from comparing the samples, which takes {_FEWEST_SAMPLES} or "
             f"more; there are {len(dataset.samples)}. Add samples, or give `values: levels`."
         )
-    from pbnflow.inference.normalise import log_values
-
     values = log_values(dataset).loc[list(genes)]
     values = values[values.max(axis=1) - values.min(axis=1) >= _LEAST_RANGE]
     if values.empty:

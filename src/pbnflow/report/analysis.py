@@ -4,6 +4,7 @@ from collections.abc import Mapping
 from pathlib import Path
 
 from pbnflow.config.analysis import Analysis
+from pbnflow.report.agreement_section import agreement_section
 from pbnflow.report.control_section import control_section
 from pbnflow.report.data_section import data_section
 from pbnflow.report.dynamics_section import dynamics_section
@@ -14,8 +15,10 @@ from pbnflow.report.network_section import network_section
 from pbnflow.report.opening import question_facts, verdict_box
 from pbnflow.report.page import Page
 from pbnflow.report.parts import Note, Part, Section
+from pbnflow.report.patients_section import mapping_section, patients_section
 from pbnflow.report.prediction_section import prediction_section
 from pbnflow.report.results import AnalysisResults
+from pbnflow.report.screen_section import screen_section
 from pbnflow.report.shap_section import shap_section
 from pbnflow.report.validation_section import validation_section
 
@@ -38,7 +41,11 @@ def _subject(results: AnalysisResults) -> str:
 
 def _sections(results: AnalysisResults) -> list[Section]:
     settings = results.settings
+    if settings.personalised:
+        return [agreement_section(results), patients_section(results), mapping_section(results)]
     sections = [holds_section(results)] if settings.steered else []
+    if settings.screen:
+        sections.append(screen_section(results))
     if results.from_data:
         sections += [prediction_section(results), evidence_section(results)]
     if settings.validate_on:

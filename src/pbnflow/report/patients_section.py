@@ -76,7 +76,7 @@ def _patients_against_drugs(
     return Figure("patients", "Patients against drugs", caption, rows, chart, words.when)
 
 
-def predictions_section(results: AnalysisResults) -> Section:
+def patients_section(results: AnalysisResults) -> Section:
     words = wording_of(results)
     holds, best = in_words(results.table("cohort_holds")), in_words(results.table("patient_holds"))
     whom = f"“{results.cohorts[0]}”" if results.settings.cohorts else "all samples"
@@ -89,7 +89,8 @@ def predictions_section(results: AnalysisResults) -> Section:
     return Section(
         "What the model predicts",
         [
-            Note(doubt) if results.json("summary")["supported"] is False else None,
+            Note(doubt) if results.refused else None,
+            f"{words.aim} {words.method}",
             _cohort_figure(holds, words, whom),
             Table(
                 "How many each treatment helps",
