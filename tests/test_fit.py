@@ -38,11 +38,11 @@ def test_edges_and_predictions(fitted):
     assert len(edges) == genes * (genes - 1)
     assert edges.loc[DRIVER, MARKER].tolist() == pytest.approx([1, 1], abs=0.01)
     change = fitted.predict({DRIVER: 0}).loc[MARKER]
-    assert change.low <= change.change <= change.high < 0
+    assert change.low < change.change < min(change.high, -0.5)
 
 
 def test_results_display_and_draw_themselves(fitted):
-    assert f"{DRIVER} {MARKER}" in repr(fitted)
+    assert f"{DRIVER} {MARKER}" in " ".join(repr(fitted).split())
     assert f"hold {DRIVER} off" in repr(fitted.verdict())
     assert DRIVER in fitted._repr_svg_()
     curve = fitted.draw(f"{DRIVER}=0", steps=3)
@@ -94,7 +94,7 @@ def test_the_gap_of_one_gene_has_newcombes_interval(halves, fitted):
     last = samples[samples.visit == "second"].drop(columns="visit")
     healthy = (last.condition == "healthy").to_numpy()
     off = np.where(healthy, np.arange(len(last)) % 60 < 48, np.arange(len(last)) % 60 < 18)
-    levels = pd.DataFrame([1.0 - off, off], [MARKER, DRIVER], last.index)
+    levels = pd.DataFrame([1.0 - off, 1.0 * off], [MARKER, DRIVER], last.index)
     row = fitted.score(levels, last, values="levels").set_index("item").loc[f"{MARKER}=0"].iloc[-1]
     well, ill = (binomtest(k, 60).proportion_ci(method="wilson") for k in (48, 18))
     assert row.value == pytest.approx(0.5)

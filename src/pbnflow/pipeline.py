@@ -23,10 +23,11 @@ from pbnflow.evidence.experiments import links_by_experiment
 from pbnflow.evidence.links import Link, Route, Setting, routes
 from pbnflow.evidence.pairs_needed import pairs_needed
 from pbnflow.evidence.precedence import links_in_time
-from pbnflow.evidence.resampling import Resampler, Spread, spreads
+from pbnflow.evidence.resampling import Resampler
 from pbnflow.evidence.rule_fit import rule_fit
 from pbnflow.evidence.separation import Target, derived_target, given_target
 from pbnflow.evidence.shortlist import routed_holds, shortlist
+from pbnflow.evidence.spread import Spread, spreads
 from pbnflow.inference.candidates import GenePool, gene_pool
 from pbnflow.inference.choice import Choice, choose, derive_marker
 from pbnflow.inference.networks import CohortFit, Core
@@ -160,7 +161,8 @@ class Judgement:
         evidence, gains = self.settings.evidence, self._resampled_gains
         if gains is None:
             gains = self.resampler.gains(range(evidence.resamples))
-        return spreads([effect.gain for effect in self.effects], gains, evidence.confidence)
+        fitted_gains = [effect.gain for effect in self.effects]
+        return spreads(fitted_gains, gains, evidence.confidence, self.resampler.bootstraps)
 
     @cached_property
     def verdict(self) -> checks.Verdict:

@@ -52,6 +52,11 @@ class Resampler:
     problem: ControlProblem  # on the fitted network
     interventions: Sequence[Intervention]
 
+    @property
+    def bootstraps(self) -> bool:
+        """The paper's rules admit no doubt, so they are fitted again on resampled subjects."""
+        return self.fit.settings.rules.method == "best_functions"
+
     def gains(self, numbers: Sequence[int]) -> pd.DataFrame:
         """All that the verdict needs."""
         rows = []
@@ -81,8 +86,7 @@ class Resampler:
 
     def _draw(self, number: int, cohorts: Iterable[str]) -> Resample:
         fit, rng = self.fit, np.random.default_rng([self.fit.seed, number])
-        if fit.settings.rules.method == "best_functions":
-            # The paper's rules admit no doubt, so they are fitted again on a bootstrap resample.
+        if self.bootstraps:
             again = replace(fit, copies=self._subjects.resampled(rng))
             return Resample({c: again.posteriors[c].network for c in cohorts}, again.starts)
         starts = fit.starts.iloc[rng.integers(len(fit.starts), size=len(fit.starts))]
@@ -107,29 +111,3 @@ class Resampler:
 def edge_frequencies(resamples: Resamples) -> pd.DataFrame:
     counts = resamples.edges.groupby(["cohort", "regulator", "gene"]).size()
     return (counts / len(resamples.control)).rename("frequency").reset_index()
-
-
-class Spread(NamedTuple):
-    """Of one hold's gain over the resamples."""
-
-    low: float
-    high: float
-    assured: float
-    """A lower bound that holds for all the holds at once, and so allows for having picked the
-    best: the gain less the most that any gain rises in a resample."""
-    ranks_first: float
-
-
-def spreads(fitted_gains: Sequence[float], gains: pd.DataFrame, confidence: float) -> list[Spread]:
-    """One for each of the resampled interventions, in their order."""
-    if not fitted_gains:
-        return []
-    fitted = np.array(fitted_gains)
-    drawn = gains.pivot(index="resample", columns="hold", values="gain").to_numpy()
-    tail = (1 - confidence) / 2
-    low, high = np.quantile(drawn, [tail, 1 - tail], axis=0)
-    luck = max(np.quantile((drawn - fitted).max(axis=1), confidence), 0)
-    leads = (drawn == drawn.max(axis=1, keepdims=True)) & (drawn > 0)
-    ranks_first = (leads / leads.sum(axis=1, keepdims=True).clip(min=1)).mean(axis=0)
-    columns = np.column_stack([low, high, fitted - luck, ranks_first]).round(10)
-    return [Spread(*row) for row in columns.tolist()]

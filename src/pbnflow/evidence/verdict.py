@@ -10,9 +10,9 @@ from pbnflow.config.inference import Evidence
 from pbnflow.control.priming.candidates import best_first, preferred
 from pbnflow.control.priming.trial import Effect
 from pbnflow.evidence.links import Link, Route, Setting
-from pbnflow.evidence.resampling import Spread
 from pbnflow.evidence.second_cohort import edge_name
 from pbnflow.evidence.separation import Target
+from pbnflow.evidence.spread import Spread
 
 CheckName = Literal["target", "direction", "gain", "fit", "certainty", "validation"]
 LEAST_SKILL = 0.05  # the share of its base rate's error that a gene's rule must remove

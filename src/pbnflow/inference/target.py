@@ -7,7 +7,7 @@ from pbnflow.compiled import Flags
 from pbnflow.network.states import Pattern
 
 _MOST_GENES = 3
-_LEAST_KEPT = 0.75  # of the gap between the groups, when a gene is added
+_LEAST_KEPT = 0.6  # of the gap between the groups, when a gene is added
 
 
 def shown_by(bits: pd.DataFrame, pattern: Pattern) -> Flags:

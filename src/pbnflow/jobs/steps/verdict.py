@@ -4,7 +4,8 @@ import pandas as pd
 
 from pbnflow.control.intervention import Intervention
 from pbnflow.control.priming.tables import holds_table, ranked, row
-from pbnflow.evidence.resampling import Resamples, Spread, edge_frequencies
+from pbnflow.evidence.resampling import Resamples, edge_frequencies
+from pbnflow.evidence.spread import Spread
 from pbnflow.evidence.verdict import judge_elsewhere
 from pbnflow.files import write_json
 from pbnflow.inference.posterior import Posterior
