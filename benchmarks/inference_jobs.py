@@ -8,11 +8,13 @@ import numpy as np
 import pandas as pd
 
 import pbnflow
-from benchmarks.inputs import gse78220
+from benchmarks.inputs import gse78220, paper_genes
 from benchmarks.measure import Timed, best_of, timed
 from benchmarks.rscript import rscript
+from pbnflow.data.dataset import design_matrix
 from pbnflow.inference import ranking
-from pbnflow.inference.normalise import normalise
+from pbnflow.inference.deseq import wald_tests
+from pbnflow.inference.normalise import log_values, log_values_alone
 
 _NETWORKS, _TREES = 1_000_000, 1000
 
@@ -34,28 +36,40 @@ def boolnet_attractors(model: str) -> Timed:
     )
 
 
-def our_normalisation() -> Timed:
-    import pydeseq2.ds  # noqa: F401  (R's library is loaded before its clock starts, too)
+def _r_deseq(counts: pd.DataFrame, *cohorts: str) -> Timed:
+    with tempfile.NamedTemporaryFile() as file:
+        counts.astype(int).to_csv(file.name, sep="\t")
+        seconds, *lines = rscript("deseq", file.name, *cohorts)
+    table = pd.DataFrame(line.split("\t") for line in lines).set_index(0)
+    return Timed(float(seconds), table.apply(pd.to_numeric, errors="coerce").to_numpy().squeeze())
 
-    data = gse78220()
-    run = timed(lambda: normalise(*data))
-    return run._replace(
-        answer=pd.concat([run.answer.tests.log2_fold_change, run.answer.values], axis=1)
-    )
+
+def our_normalisation() -> Timed:
+    dataset = gse78220()
+    run = best_of(lambda: log_values(dataset).to_numpy())
+    return run._replace(note=f"{len(dataset.values):,} genes")
 
 
 def r_normalisation() -> Timed:
-    counts, samples, *_ = gse78220()
-    cohorts = "".join(str(int(cohort == "source")) for cohort in samples.cohort)
-    with tempfile.NamedTemporaryFile() as file:
-        counts.astype(int).to_csv(file.name, sep="\t")
-        seconds, *lines = rscript("deseq", file.name, cohorts)
-    table = pd.DataFrame(line.split("\t") for line in lines).set_index(0)
-    return Timed(float(seconds), table.apply(pd.to_numeric, errors="coerce"))
+    return _r_deseq(gse78220().values)
+
+
+def our_paper_tests() -> Timed:
+    dataset = gse78220()
+    counts = dataset.values.loc[paper_genes(dataset)]
+    design = design_matrix(dataset.samples, dataset.covariates)
+    return best_of(lambda: wald_tests(counts, design).log2_fold_change.to_numpy(), runs=2)
+
+
+def r_paper_tests() -> Timed:
+    dataset = gse78220()
+    cohorts = "".join(str(int(cohort == "source")) for cohort in dataset.samples.cohort)
+    return _r_deseq(dataset.values.loc[paper_genes(dataset)], cohorts)
 
 
 def _series() -> list[ranking.Series]:
-    values = normalise(*gse78220(), genome_wide=False).values
+    dataset = gse78220()
+    values = log_values_alone(dataset, paper_genes(dataset))
     return [(np.arange(values.shape[1]) * 1.0, values.to_numpy())]
 
 

@@ -1,22 +1,22 @@
 """The inputs that both sides of a comparison get."""
 
+from itertools import count
+
 import numpy as np
-import pandas as pd
-import yaml
 
 import pbnflow
+from pbnflow.config.file import read_config
 from pbnflow.config.workflow import BUNDLE, Config
 from pbnflow.data import sources
-from pbnflow.data.cohorts import load_cohorts
+from pbnflow.data.dataset import Dataset
 from pbnflow.data.download import fetch
 from pbnflow.data.gene_ids import Annotation
-from pbnflow.data.geo import read_soft
+from pbnflow.data.loading import DataFiles, load_dataset
 from pbnflow.data.priors import load_prior
-from pbnflow.data.samples import in_use
 from pbnflow.network.minimise import from_truth_table
 from pbnflow.network.rule import Rule
 
-PAPERS = Config.checked(yaml.safe_load((BUNDLE / "config/config.yaml").read_text()))
+PAPERS = Config.checked(read_config(BUNDLE / "config/config.yaml"))
 _POSED = ("start", "target", "horizon", "rewards")
 
 
@@ -51,11 +51,23 @@ def random_problem(genes: int, seed: int, horizon: int = 15) -> pbnflow.ControlP
     return pbnflow.ControlProblem(network, start=start, target=target, horizon=horizon)
 
 
-def gse78220() -> tuple[pd.DataFrame, pd.DataFrame, list[str], list[str]]:
-    """Counts, samples, the pathway's genes and the required genes."""
-    settings, annotation = PAPERS.analyses["melanoma"], Annotation(PAPERS.downloads)
-    names = sources.counts_name("GSE78220"), sources.soft_name("GSE78220"), "hsa05235.xml"
-    counts, soft, pathway = (fetch(name, PAPERS.downloads) for name in names)
-    cohorts = load_cohorts(counts, read_soft(soft), soft, settings, annotation=annotation)
-    pool = load_prior([pathway], cohorts.counts.index, annotation).genes
-    return cohorts.counts, in_use(cohorts.samples), pool, settings.required_genes
+def hard_problem() -> pbnflow.ControlProblem:
+    """The first random network of 12 genes where doing nothing fails and control can succeed."""
+    for seed in count():
+        solution = pbnflow.solve(problem := random_problem(12, seed))
+        if solution.uncontrolled.success < 0.05 and solution.optimal.success > 0.8:
+            break
+    return problem
+
+
+def gse78220() -> Dataset:
+    names = sources.counts_name("GSE78220"), sources.soft_name("GSE78220")
+    files = DataFiles(*(str(fetch(name, PAPERS.downloads)) for name in names))
+    return load_dataset(files, PAPERS.analyses["melanoma"], Annotation(PAPERS.downloads))
+
+
+def paper_genes(dataset: Dataset) -> list[str]:
+    """The melanoma paper's candidates: a pathway, and five more genes."""
+    pathway = fetch(sources.kgml_name("hsa05235"), PAPERS.downloads)
+    prior = load_prior([pathway], dataset.values.index, Annotation(PAPERS.downloads))
+    return sorted({*prior.genes, *PAPERS.analyses["melanoma"].genes.include})

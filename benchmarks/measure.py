@@ -1,12 +1,16 @@
-"""Timing a piece of work in a process of its own, on one core."""
+"""Timing a piece of work in a process of its own, on one thread."""
 
 import multiprocessing
 import os
 import resource
+import signal
 import time
 from collections.abc import Callable
+from concurrent.futures.process import BrokenProcessPool, ProcessPoolExecutor
 from pathlib import Path
 from typing import Any, NamedTuple
+
+from pbnflow.jobs.launch import ONE_THREAD
 
 
 class Timed(NamedTuple):
@@ -23,9 +27,10 @@ class Measured(NamedTuple):
 
 
 def timed(work: Callable[[], Any], scale: float = 1, note: str = "") -> Timed:
-    start = time.perf_counter()
+    """In CPU time, which other work on the machine changes less than it does the clock's."""
+    start = time.process_time()
     answer = work()
-    return Timed((time.perf_counter() - start) * scale, answer, note)
+    return Timed((time.process_time() - start) * scale, answer, note)
 
 
 def best_of(work: Callable[[], Any], runs: int = 3) -> Timed:
@@ -33,7 +38,8 @@ def best_of(work: Callable[[], Any], runs: int = 3) -> Timed:
     return min((timed(work) for _ in range(runs)), key=lambda run: run.seconds)
 
 
-def _in_child(side: Callable[..., Timed], arguments: tuple[Any, ...]) -> Measured:
+def _in_child(side: Callable[..., Timed], arguments: tuple[Any, ...], limit: float) -> Measured:
+    signal.setitimer(signal.ITIMER_VIRTUAL, limit)  # whose signal ends the process
     result = side(*arguments)
     # Not getrusage for this process: it inherits its parent's peak.
     own = Path("/proc/self/status").read_text().split("VmHWM:")[1].split()[0]
@@ -41,14 +47,15 @@ def _in_child(side: Callable[..., Timed], arguments: tuple[Any, ...]) -> Measure
     return Measured(*result, max(int(own), children) / 1024)
 
 
-def measure(
-    side: Callable[..., Timed], *arguments: Any, limit: float | None = None
-) -> Measured | None:
-    """None if the side needs something that is not installed, or passes the limit in seconds."""
-    os.environ.update(OMP_NUM_THREADS="1", OPENBLAS_NUM_THREADS="1")
-    core = {max(os.sched_getaffinity(0))}
-    with multiprocessing.get_context("spawn").Pool(1, os.sched_setaffinity, (0, core)) as pool:
+def measure(side: Callable[..., Timed], *arguments: Any, limit: float = 0) -> Measured | None:
+    """None if the side needs something that is not installed, or passes a limit in CPU seconds."""
+    os.environ.update(ONE_THREAD)
+    with ProcessPoolExecutor(1, multiprocessing.get_context("spawn")) as pool:
         try:
-            return pool.apply_async(_in_child, (side, arguments)).get(limit)
-        except (ImportError, multiprocessing.TimeoutError):
+            return pool.submit(_in_child, side, arguments, limit).result()
+        except ImportError:
             return None
+        except BrokenProcessPool:
+            if limit:
+                return None
+            raise

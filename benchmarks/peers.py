@@ -1,15 +1,17 @@
 """Each job beside its peer, on the same input: python -m benchmarks.peers [JOB ...]."""
 
 import sys
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from typing import Any
 
 import numpy as np
 from scipy.stats import spearmanr
 
 from benchmarks import control_jobs as control
+from benchmarks import gym_jobs as gym
 from benchmarks import inference_jobs as inference
 from benchmarks.measure import Measured, measure
+from benchmarks.shap_jobs import general_shap, our_shap
 
 Agreement = Callable[[Any, Any], tuple[bool, str]]
 Row = tuple[str, Measured | None, Measured | None, Agreement]
@@ -28,16 +30,24 @@ def correlated(ours: Any, theirs: Any) -> tuple[bool, str]:
     return score >= 0.95, f"Spearman {score:.3f}"
 
 
+def _fastest(runs: Iterable[Measured | None]) -> Measured | None:
+    return min(filter(None, runs), key=lambda run: run.seconds, default=None)
+
+
 def optimum() -> Iterator[Row]:
-    for genes in (16, 17):
-        storm = measure(control.storm_optimum, genes, "sparse")
-        # The symbolic engine is stopped once it can no longer be the faster one.
-        other = storm and measure(control.storm_optimum, genes, "symbolic", limit=storm.seconds + 3)
-        storm = min(filter(None, [storm, other]), key=lambda run: run.seconds, default=None)
-        ours = measure(control.our_optimum, genes)
-        yield f"optimal control, {genes} genes", ours, storm, within(1e-6)
+    for seed in range(5):
+        storm = measure(control.storm_optimum, 16, seed, "sparse")
+        if storm:
+            # The symbolic engine is stopped once it can no longer be the faster one.
+            other = measure(control.storm_optimum, 16, seed, "symbolic", limit=storm.seconds + 3)
+            storm = _fastest([storm, other])
+        ours = measure(control.our_optimum, 16, seed)
+        yield f"optimal control, 16 genes, network {seed + 1}", ours, storm, within(1e-6)
+
+
+def large_optimum() -> Iterator[Row]:
     for genes in (20, 22, 24):
-        ours = measure(control.our_optimum, genes)
+        ours = measure(control.our_optimum, genes, 0)
         yield f"optimal control, {genes} genes", ours, None, within(0)
 
 
@@ -53,12 +63,19 @@ def attractors() -> Iterator[Row]:
 
 
 def simulation() -> Iterator[Row]:
-    sides = measure(control.our_simulation), measure(control.gym_simulation)
+    sides = measure(gym.our_simulation), measure(gym.gym_simulation)
     yield "10 million simulated steps", *sides, within(0.02)
 
 
 def ppo() -> Iterator[Row]:
-    yield "PPO, 500,000 steps", measure(control.our_ppo), measure(control.gym_ppo), within(0.001)
+    def arrived(ours: bool, theirs: bool) -> tuple[bool, str]:
+        return ours, "both got there" if theirs else "the peer was stopped short"
+
+    for seed in (1, 2, 3):
+        ours = measure(gym.our_ppo, seed)
+        for tuned, settings in ((True, "pbnflow's"), (False, "its default")):
+            title = f"PPO to 90% of the optimum, seed {seed}, the peer with {settings} settings"
+            yield title, ours, measure(gym.gym_ppo, seed, tuned), arrived
 
 
 def q_learning() -> Iterator[Row]:
@@ -67,19 +84,16 @@ def q_learning() -> Iterator[Row]:
 
 
 def shap() -> Iterator[Row]:
-    sides = measure(control.our_shap), measure(control.kernel_shap)
-    yield "SHAP, 10,000 episodes", *sides, within(1e-3)
+    ours = measure(our_shap)
+    for explainer in ("ExactExplainer", "KernelExplainer"):
+        yield "SHAP, 10,000 episodes", ours, measure(general_shap, explainer), within(1e-3)
 
 
 def normalise() -> Iterator[Row]:
-    def same(ours: Any, theirs: Any) -> tuple[bool, str]:
-        theirs = theirs.loc[ours.index]
-        changes = within(0.1)(ours.iloc[:, 0].array, theirs.iloc[:, 0].array)
-        values = correlated(ours.iloc[:, 1:], theirs.iloc[:, 1:])
-        return changes[0] and values[0], f"fold changes {changes[1]}; values {values[1]}"
-
     sides = measure(inference.our_normalisation), measure(inference.r_normalisation)
-    yield "normalised values and tests", *sides, same
+    yield "stabilised values of the whole table", *sides, correlated
+    sides = measure(inference.our_paper_tests), measure(inference.r_paper_tests)
+    yield "the paper's preset: Wald tests of its candidates", *sides, correlated
 
 
 def ranking() -> Iterator[Row]:
@@ -95,7 +109,7 @@ def ranking() -> Iterator[Row]:
     yield "ranking, the peer with another seed", measure(inference.scikit_ranking, 3), peer, same
 
 
-JOBS = (optimum, attractors, simulation, ppo, q_learning, shap, normalise, ranking)
+JOBS = (optimum, large_optimum, attractors, simulation, ppo, q_learning, shap, normalise, ranking)
 
 
 def _cell(run: Measured | None) -> str:

@@ -12,7 +12,7 @@ seconds <- system.time(for (k in seq_len(as.integer(arguments[2]))) {
   network <- chooseNetwork(model, chosen)
   network$fixed[] <- -1 # or BoolNet skips the states in which a constant gene has its other value
   found[[k]] <- getAttractors(network, returnTable = FALSE)
-})[["elapsed"]]
+})[["user.self"]]
 cat(seconds, "\n")
 for (result in found) {
   for (k in seq_along(result$attractors)) {

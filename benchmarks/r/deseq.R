@@ -1,12 +1,15 @@
-# DESeq2 on a whole table. Arguments: the counts, and one 0 or 1 a sample for the cohort.
-# Prints the seconds taken, then each gene's fold change and stabilised values.
+# DESeq2. Arguments: the counts, and for a test of the cohorts one 0 or 1 per sample.
+# Prints the seconds taken, then each gene's stabilised values or, after a test, its fold change.
 suppressMessages(library(DESeq2))
 arguments <- commandArgs(trailingOnly = TRUE)
 counts <- as.matrix(read.delim(arguments[1], row.names = 1, quote = ""))
-cohorts <- data.frame(cohort = factor(strsplit(arguments[2], "")[[1]]))
-seconds <- system.time({
+stabilised <- function() vst(counts)
+tested <- function() {
+  cohorts <- data.frame(cohort = factor(strsplit(arguments[2], "")[[1]]))
   dataset <- DESeq(DESeqDataSetFromMatrix(counts, cohorts, ~cohort), quiet = TRUE)
-  table <- cbind(results(dataset)$log2FoldChange, assay(vst(dataset)))
-})[["elapsed"]]
-cat(seconds, "\n")
+  as.data.frame(results(dataset, independentFiltering = FALSE))["log2FoldChange"]
+}
+work <- if (length(arguments) == 1) stabilised else tested
+table <- work() # the first run also loads methods
+cat(system.time(work())[["user.self"]], "\n")
 write.table(table, sep = "\t", col.names = FALSE, quote = FALSE)
