@@ -6,13 +6,14 @@ import numpy as np
 
 import pbnflow
 from pbnflow.config.file import read_config
-from pbnflow.config.workflow import BUNDLE, Config
+from pbnflow.config.workflow import Config
 from pbnflow.data import sources
 from pbnflow.data.dataset import Dataset
 from pbnflow.data.download import fetch
 from pbnflow.data.gene_ids import Annotation
 from pbnflow.data.loading import DataFiles, load_dataset
 from pbnflow.data.priors import load_prior
+from pbnflow.files import BUNDLE
 from pbnflow.network.minimise import from_truth_table
 from pbnflow.network.rule import Rule
 

@@ -12,7 +12,6 @@ dependencies:
       - clingo==5.8.3
       - filelock==4.7.0
       - formulaic==1.2.2
-      - GEOparse==2.0.4
       - gymnasium==1.4.0
       - immutabledict==4.3.1
       - jinja2==3.1.6
@@ -30,11 +29,9 @@ dependencies:
       - scikit-learn==1.9.1
       - scipy==1.17.1
       - shap==0.51.0
-      - six==1.17.0
       - snakemake[reports]==9.27.2
       - stable-baselines3==2.9.2
       - tenacity==9.2.1
-      - threadpoolctl==3.8.0
       - torch==2.13.0
       - tqdm==4.70.2
       - typer==0.35.0

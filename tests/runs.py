@@ -6,8 +6,8 @@ import sys
 import yaml
 
 from pbnflow.config.inference import Simulation
-from pbnflow.config.workflow import BUNDLE
 from pbnflow.data.simulated import simulate_study
+from pbnflow.files import BUNDLE
 
 SCRIPT, FORMULA = "<script>alert(1)</script>", "=1+1"
 QUICK = {

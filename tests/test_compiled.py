@@ -5,7 +5,7 @@ import shutil
 import subprocess
 import sys
 
-from pbnflow.config.workflow import BUNDLE
+from pbnflow.files import BUNDLE
 
 SIMULATE = """
 from pbnflow.network import model, rule, simulation

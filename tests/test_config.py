@@ -1,9 +1,9 @@
 import pytest
 import yaml
 
-from pbnflow.config.workflow import BUNDLE, Analysis, Config
+from pbnflow.config.workflow import Analysis, Config
 from pbnflow.errors import InputError
-from pbnflow.jobs.fingerprint import sources_of
+from pbnflow.files import BUNDLE
 
 MODEL = {"model": "builtin:t_cell", "target": {"X1": 1}}
 
@@ -62,13 +62,3 @@ def test_the_network_must_hold_every_gene_that_a_setting_names(start):
 def test_a_preset_only_changes_defaults():
     analysis = Analysis.checked({"simulate": {}, "preset": "paper", "rules": {"pool": 5}})
     assert (analysis.rules.method, analysis.rules.pool) == ("best_functions", 5)
-
-
-def test_a_stages_fingerprint_covers_its_own_code_alone():
-    names = {
-        script: {path.name for path in sources_of(script)}
-        for script in ("rank", "ppo", "normalise")
-    }
-    assert "forest.py" in names["rank"] - names["ppo"] - names["normalise"]
-    assert "environment.py" in names["ppo"] - names["rank"]
-    assert "deseq.py" in names["normalise"]

@@ -6,8 +6,9 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from pbnflow.config.file import read_config, reread
-from pbnflow.config.workflow import BUNDLE, Analysis, Config
+from pbnflow.config.workflow import Analysis, Config
 from pbnflow.errors import InputError
+from pbnflow.files import BUNDLE
 
 MODEL = "analyses:\n  a:\n    model: builtin:lac_operon\n"
 

@@ -8,7 +8,8 @@ from pathlib import Path
 import pytest
 from filelock import FileLock
 
-from pbnflow.config.workflow import BUNDLE, Analysis
+from pbnflow.config.workflow import Analysis
+from pbnflow.files import BUNDLE
 from pbnflow.jobs import content
 from pbnflow.jobs.fingerprint import sources_of
 from pbnflow.jobs.plan import WorkflowPlan

@@ -6,7 +6,7 @@ import shutil
 
 import pytest
 
-from pbnflow.config.workflow import BUNDLE
+from pbnflow.files import BUNDLE
 from pbnflow.tables import read_table
 from tests.runs import QUICK, snakemake, tables, write_config, write_study
 

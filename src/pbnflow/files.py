@@ -14,6 +14,9 @@ from charset_normalizer import from_bytes
 from pbnflow.errors import InputError
 
 StrPath = str | Path
+_PACKAGE = Path(__file__).parent
+# A wheel carries workflow/, config/ and resources/ inside the package; a checkout has them on top.
+BUNDLE = _PACKAGE / "bundle" if (_PACKAGE / "bundle").exists() else _PACKAGE.parents[1]
 
 
 def read_bytes(path: StrPath) -> bytes:

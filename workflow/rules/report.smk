@@ -1,4 +1,5 @@
-from pbnflow.config.workflow import BUNDLE, Analysis
+from pbnflow.config.workflow import Analysis
+from pbnflow.files import BUNDLE
 
 PAGES = [*plan.analyses, "reachability"] if plan.experiments else list(plan.analyses)
 VALIDATED = [name for name, analysis in plan.analyses.items() if analysis.validate_on]

@@ -25,8 +25,7 @@ def init(
     ] = Template.starter,
 ) -> None:
     """Write config.yaml in this folder. It runs as it is."""
-    from pbnflow.config.workflow import BUNDLE
-    from pbnflow.files import write_bytes
+    from pbnflow.files import BUNDLE, write_bytes
 
     for name in CONFIG_NAMES:
         if Path(name).exists():
@@ -48,7 +47,7 @@ def run(
     --cores 4, --configfile my.yaml, --dry-run, or --workflow-profile slurm.
     """
     from pbnflow.config.file import read_config
-    from pbnflow.config.workflow import BUNDLE
+    from pbnflow.files import BUNDLE
     from pbnflow.jobs.standby import STANDBY_ADDRESS, WarmProcess
     from pbnflow.jobs.terminal import run_quietly
 

@@ -1,7 +1,6 @@
 """A whole config file: analyses and reachability experiments."""
 
 import re
-from pathlib import Path
 from typing import Literal, Self
 
 from pydantic import Field, NonNegativeInt, PositiveInt, model_validator
@@ -10,9 +9,6 @@ from pbnflow.config import control
 from pbnflow.config.analysis import Analysis as Analysis
 from pbnflow.config.base import InputFile, Label, OneOrMore, Settings, Share
 
-_PACKAGE = Path(__file__).parents[1]
-# A wheel carries workflow/, config/ and resources/ inside the package; a checkout has them on top.
-BUNDLE = _PACKAGE / "bundle" if (_PACKAGE / "bundle").exists() else _PACKAGE.parents[1]
 NAME_PATTERN = r"[A-Za-z0-9][\w\-]*"
 RESERVED_NAMES = ("downloads", "figures", "logs", "reachability")
 

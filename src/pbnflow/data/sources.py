@@ -2,8 +2,8 @@
 
 import re
 
-from pbnflow.config.workflow import BUNDLE
 from pbnflow.errors import InputError, suggestion
+from pbnflow.files import BUNDLE
 
 ANNOTATION = "Human.GRCh38.p13.annot.tsv.gz"
 MOUSE_ANNOTATION = "Mus_musculus.gene_info.gz"

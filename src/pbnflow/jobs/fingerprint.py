@@ -6,8 +6,6 @@ from collections.abc import Iterator
 from functools import cache
 from pathlib import Path
 
-from pbnflow.config.workflow import BUNDLE
-
 _SOURCE = Path(__file__).parents[2]
 # Settings reach a step as values, and the frame around it computes nothing.
 _EXEMPT = ("pbnflow.config", "pbnflow.jobs.job")
@@ -44,8 +42,6 @@ def _imports(path: Path) -> list[Path]:
 
 def sources_of(step: str) -> list[Path]:
     found = [_SOURCE / "pbnflow" / "jobs" / "steps" / f"{step}.py"]
-    if not found[0].exists():
-        found = [BUNDLE / "workflow" / "scripts" / f"{step}.py"]
     seen = set(found)
     for path in found:
         new = [module for module in _imports(path) if module not in seen]

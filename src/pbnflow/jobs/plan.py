@@ -10,13 +10,12 @@ from pathlib import Path
 from typing import Any
 
 from pbnflow.config.base import Settings, files_in
-from pbnflow.config.control import Control
-from pbnflow.config.data import Design
 from pbnflow.config.file import read_config, reread
-from pbnflow.config.workflow import BUNDLE, Analysis, Config, Experiment
+from pbnflow.config.workflow import Analysis, Config, Experiment
 from pbnflow.data import sources
 from pbnflow.data.download import locate_model
 from pbnflow.errors import InputError
+from pbnflow.files import BUNDLE
 from pbnflow.jobs.content import content_hash, public_file_hash
 from pbnflow.jobs.fingerprint import fingerprint
 from pbnflow.jobs.messages import say
@@ -25,13 +24,6 @@ DOWNLOADED = "results/downloads"
 _MODEL_SETTINGS = {"source": "model", "reference": "reference_model"}
 _ANNOTATIONS = sources.ANNOTATION, sources.MOUSE_ANNOTATION  # steps fetch these if IDs need them
 _MABOSS_PARTNERS = {".bnd": ".cfg", ".cfg": ".bnd"}
-CONTROL, DESIGN = tuple(Control.model_fields), tuple(Design.model_fields)
-# One output of each rule is enough to wait for it.
-_RESULTS = [
-    *("summary.json", "problem.json", "target.json", "attractors.tsv", "edges.tsv"),
-    *("policies.tsv", "priming.tsv", "shap_trajectory.tsv"),
-]
-_DATA_RESULTS = ["samples.tsv", "pca.tsv", "genes.tsv", "thresholds.tsv", "rule_fit.tsv"]
 
 
 class WorkflowPlan:
@@ -49,7 +41,6 @@ class WorkflowPlan:
             sys.exit(1)
         self.seed, self.downloads = self.config.seed, self.config.downloads
         self.any_experiment = _one_of(self.experiments)
-        self.claims = str(BUNDLE / "resources" / "claims.tsv")
 
     @property
     def names(self) -> list[str]:
@@ -141,61 +132,6 @@ class WorkflowPlan:
                 raise InputError(f"{name}: there is no file {path}. Paths start from {Path.cwd()}.")
             if path.resolve().is_relative_to(Path(self._folder(name)).resolve()):
                 raise at_risk(name, path)
-
-    def settings(self, *names: str) -> Callable[[Any], dict[str, Any]]:
-        """A `params` function that gives a rule these settings, such as `genes.top`, alone."""
-
-        def of(wildcards: Any) -> dict[str, Any]:
-            owner, chosen = self._owner(wildcards[0]), {}
-            for name in names:
-                *parents, last = name.split(".")
-                value = getattr(owner, parents[0]) if parents else owner
-                chosen[last] = value.plain(last).get(last, getattr(value, last))
-            return chosen
-
-        return of
-
-    def earlier_table(self, name: str) -> list[str]:
-        transfer = self.config.reachability[name].transfer
-        return [transfer.from_table] if transfer and transfer.from_table else []
-
-    def agents(self, name: str) -> list[str]:
-        """PPO's policies; the first has no number."""
-        return ["ppo", *(f"ppo_{k}" for k in range(2, self.analyses[name].ppo.seeds + 1))]
-
-    def start_samples(self, name: str) -> list[str]:
-        """The tables that give the starts, if those are the source cohort's own samples."""
-        analysis = self.analyses[name]
-        from_samples = not analysis.model and analysis.start in (None, "samples")
-        return [f"results/{name}/{table}.tsv" for table in ("bits", "samples") if from_samples]
-
-    def results(self, name: str) -> list[str]:
-        """The files that an analysis's report is drawn from."""
-        analysis = self.analyses[name]
-        files = _RESULTS + _DATA_RESULTS * (not analysis.model)
-        files += ["recovery.tsv", "recovery.json"] * bool(analysis.simulate)
-        return [f"results/{name}/{file}" for file in files]
-
-    def gathered(self, name: str, outputs: Mapping[str, str]) -> dict[str, list[str]]:
-        """Each of a split rule's outputs, from all of its jobs."""
-        return {
-            role: [str(path).format(study=name, experiment=name, part=k) for k in self._parts(name)]
-            for role, path in outputs.items()
-        }
-
-    def _parts(self, name: str) -> range:
-        """The jobs that share an analysis's resamples, or an experiment's repetitions."""
-        owner = self._owner(name)
-        if isinstance(owner, Experiment):
-            return range(min(owner.jobs, owner.repetitions))
-        return range(min(owner.evidence.jobs, owner.evidence.resamples))
-
-    def share(self, wildcards: Any) -> list[int]:
-        """The numbers of the resamples or repetitions that fall to one job."""
-        name, part = wildcards[0], int(wildcards.part)
-        owner, jobs = self._owner(name), len(self._parts(name))
-        total = owner.repetitions if isinstance(owner, Experiment) else owner.evidence.resamples
-        return list(range(total * part // jobs, total * (part + 1) // jobs))
 
 
 def at_risk(name: str, path: Path) -> InputError:

@@ -1,6 +1,7 @@
 """Training a policy with Stable-Baselines3's PPO."""
 
 from dataclasses import dataclass
+from typing import TYPE_CHECKING
 
 import numpy as np
 import pandas as pd
@@ -11,8 +12,12 @@ from pbnflow.control.policy import NeuralPolicy
 from pbnflow.control.problem import ControlProblem
 from pbnflow.parallel import progress
 
+if TYPE_CHECKING:
+    from stable_baselines3 import PPO
+    from stable_baselines3.common.vec_env import VecEnv
+
 # Wide, short rollouts: the cost of a step is mostly per call, not per episode.
-_EPISODES, _ROLLOUT, _BATCH, _EPOCHS = 1024, 16, 2048, 3
+EPISODES, ROLLOUT, _BATCH, _EPOCHS = 1024, 16, 2048, 3
 _CHECKPOINTS = 10
 _EXACT_CURVE = 16  # nodes; beyond, scoring every checkpoint exactly would outlast the training
 
@@ -23,20 +28,18 @@ class Training:
     curve: pd.DataFrame  # success after each stretch of training
 
 
-def train_ppo(problem: ControlProblem, settings: Ppo = Ppo(), seed: int = 0) -> Training:
+def new_agent(environment: "VecEnv", settings: Ppo, seed: int) -> "PPO":
     import torch
     from stable_baselines3 import PPO
     from stable_baselines3.common.logger import Logger
-
-    from pbnflow.control.environment import BatchedControlEnv
 
     # One thread is the fastest for so small a model, and gives the same result on any core count.
     torch.set_num_threads(1)
     agent = PPO(
         "MlpPolicy",
-        BatchedControlEnv(problem, _EPISODES, settings.random_starts, seed),
+        environment,
         learning_rate=settings.learning_rate,
-        n_steps=_ROLLOUT,
+        n_steps=ROLLOUT,
         batch_size=_BATCH,
         n_epochs=_EPOCHS,
         policy_kwargs={"optimizer_kwargs": {"eps": 1e-5, "fused": True}},
@@ -44,13 +47,23 @@ def train_ppo(problem: ControlProblem, settings: Ppo = Ppo(), seed: int = 0) -> 
         device="cpu",
     )
     agent.set_logger(Logger(None, []))
+    return agent
 
-    def snapshot() -> NeuralPolicy:
-        modules = [*agent.policy.mlp_extractor.policy_net, agent.policy.action_net]
-        linear = [module for module in modules if isinstance(module, torch.nn.Linear)]
-        layers = [torch.vstack([m.weight.T, m.bias]).detach().numpy() for m in linear]
-        return NeuralPolicy(problem.network.nodes, problem.actions.names, layers)
 
+def policy_of(agent: "PPO", problem: ControlProblem) -> NeuralPolicy:
+    import torch
+
+    modules = [*agent.policy.mlp_extractor.policy_net, agent.policy.action_net]
+    linear = [module for module in modules if isinstance(module, torch.nn.Linear)]
+    layers = [torch.vstack([m.weight.T, m.bias]).detach().numpy() for m in linear]
+    return NeuralPolicy(problem.network.nodes, problem.actions.names, layers)
+
+
+def train_ppo(problem: ControlProblem, settings: Ppo = Ppo(), seed: int = 0) -> Training:
+    from pbnflow.control.environment import BatchedControlEnv
+
+    environment = BatchedControlEnv(problem, EPISODES, settings.random_starts, seed)
+    agent = new_agent(environment, settings, seed)
     curve: list[tuple[int, float]] = []
     score = evaluate if len(problem.network) <= _EXACT_CURVE else simulate_policy
     goals = np.linspace(0, settings.steps, _CHECKPOINTS + 1).astype(int)
@@ -59,5 +72,6 @@ def train_ppo(problem: ControlProblem, settings: Ppo = Ppo(), seed: int = 0) -> 
             agent.learn(goal - agent.num_timesteps, reset_num_timesteps=False)
         elif curve:
             continue
-        curve.append((agent.num_timesteps, score(problem, snapshot(), 2000, seed).success))
-    return Training(snapshot(), pd.DataFrame(curve, columns=["steps", "success"]))
+        success = score(problem, policy_of(agent, problem), 2000, seed).success
+        curve.append((agent.num_timesteps, success))
+    return Training(policy_of(agent, problem), pd.DataFrame(curve, columns=["steps", "success"]))
