@@ -4,7 +4,7 @@ from typing import Annotated, Any, Literal
 
 from pydantic import BeforeValidator, Field, field_validator
 
-from pbnflow.config.base import Label, OneOrMore, Settings
+from pbnflow.config.base import InputFile, Label, OneOrMore, Settings
 
 ValueKind = Literal["counts", "estimated", "normalised", "log", "levels"]
 CovariateKind = Literal["factor", "trend", "auto"]
@@ -66,6 +66,9 @@ class Design(Settings):
     translated only if nearly all of them are."""
     gene_column: Label | None = None
     """The table's column that names the genes. By default, the one that looks like symbols."""
+    gene_table: InputFile | None = None
+    """A table that gives the gene of each probe, transcript or other ID in its first column, such
+    as the table of a GEO platform or `tx2gene.tsv`."""
     sample_column: Label | None = None
     """The sheet's column that names the samples. By default, the one that matches the table.
     The cells of an `.h5ad` file are summed by it."""

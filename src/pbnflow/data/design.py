@@ -30,11 +30,20 @@ class Selection:
     """The reason for each other row."""
 
 
-def named_columns(design: Design) -> list[str]:
-    """The sheet's columns that the settings name."""
-    nested = [part.column for part in (design.cohorts, design.time) if part]
-    single = [design.sample_column, design.subject, design.treatment, design.perturbed]
-    return [*nested, *filter(None, single), *design.keep, *design.covariates]
+def named_columns(design: Design) -> dict[str, str]:
+    """The sheet's columns that the settings name, each with its setting."""
+    single = {
+        "cohorts": design.cohorts.column if design.cohorts else None,
+        "time": design.time.column if design.time else None,
+        "sample_column": design.sample_column,
+        "subject": design.subject,
+        "treatment": design.treatment,
+        "perturbed": design.perturbed,
+    }
+    named = {column: setting for setting, column in single.items() if column}
+    return (
+        named | dict.fromkeys(design.keep, "keep") | dict.fromkeys(design.covariates, "covariates")
+    )
 
 
 def timing_of(design: Design) -> Timing:

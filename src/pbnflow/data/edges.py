@@ -1,178 +1,168 @@
 """Genes and edges from a table: which column is which is told by its title and by its genes."""
 
 import re
-from collections.abc import Collection, Iterable, Mapping, Sequence
-from dataclasses import dataclass
-from typing import NamedTuple
+from collections.abc import Iterable, Mapping, Sequence
+from itertools import pairwise
 
-import numpy as np
 import pandas as pd
 
+from pbnflow.data.gene_ids import CROWDED, crowding
 from pbnflow.data.grid import Grid
-from pbnflow.data.sheets import MISSING, Sheet, as_numbers, folded, titled
+from pbnflow.data.relations import (
+    Edge,
+    Knowledge,
+    all_numbers,
+    called,
+    describe,
+    gives_signs,
+    is_relation,
+    past,
+)
+from pbnflow.data.sheets import is_row_numbers, titled
 from pbnflow.errors import InputError, listing
+
+Measured = Mapping[str, str]  # the counts' name for each of a source's names that is a gene there
 
 # Titles, without case or punctuation.
 _NAMED = "(gene|node|protein)?s?(symbol|name|id)?"
-_REGULATOR = rf"(source|from|tf|transcriptionfactor|regulator[sy]?|upstream|parent|entitya){_NAMED}"
-_TARGET = rf"(target|to|tg|regulated|regulatee|downstream|child|entityb){_NAMED}"
-_PARTNER = r".*(gene|node|protein|interactor|name|symbol)[12ab]"
+_REGULATOR = (
+    rf"{_NAMED}(source|from|tf|(transcription)?factor|regulator[sy]?|regulon|upstream|parent"
+    rf"|entitya){_NAMED}"
+)
+_TARGET = rf"{_NAMED}(target|to|tg|regulated|regulatee|downstream|child|entityb){_NAMED}"
+_PARTNER = r".*(gene|node|protein|interactor|participant|name|symbol)[12ab]"
 _GENE = r"(hgnc|gene|protein)(symbol|name|id)?s?|symbols?"
-_SIGN = r"sign|mor|effect|mode.*|regulation.*|interaction.*|relation.*|type|direction"
-_CORRELATION = r"p?cor(r|relation)?|r|rho|pearson|spearman"
-_WEIGHT = rf"weight|score|importance|coef.*|beta|{_CORRELATION}"
-_UNTITLED = r"column\d+"
 # Cells.
-_RAISES = r"^(\+|-+>)$|(?<![a-z])(activat|stimulat|up.?regulat|induc|promot|positive)"
-_LOWERS = r"^([-\u2212]|-+\|)$|inhibit|repress|suppress|(in|de)activat|down.?regulat|negative"
-_MUTUAL = r"pp|bind.*|interacts?.?with|in.complex.with|form complex"
-_RELATION = rf"{_MUTUAL}|pd|pr|rc|cr|gl|pm|mp|[+-]?1"
+_GATE = r"and\d+"  # CellNOpt's node for a conjunction
+_NAME = re.compile(r"[^\W\d][\w.-]*")
 
 
-class Edge(NamedTuple):
-    regulator: str
-    gene: str
-    sign: int = 0
-    """1 activates, -1 inhibits, and 0 is unknown."""
-    directed: bool = True
+def names_in(cell: str) -> list[str]:
+    """The names in a list such as `A, B` or `[('A', 0.5)]`, or in a complex such as `A_B`."""
+    names = _NAME.findall(cell)
+    return cell.split("_") if names == [cell] else names
 
 
-@dataclass(frozen=True)
-class Knowledge:
-    """What one source says, under its own names."""
-
-    genes: set[str]
-    edges: list[Edge]
-    reading: str = ""
-    """How the source was understood, where there was a choice."""
+def _members(cell: str, measured: Measured) -> list[str]:
+    """The genes that a cell stands for."""
+    if cell in measured:
+        return [cell]
+    names = names_in(cell)
+    known = sum(name in measured for name in names)
+    is_plain_name = _NAME.fullmatch(cell)  # such as Akt_pS473, of which Akt is only a part
+    return names if known > bool(is_plain_name) else [cell]
 
 
 def _known_titles(row: Iterable[str]) -> int:
     return sum(titled(title, _REGULATOR, _TARGET, _PARTNER, _GENE) for title in row)
 
 
-def _found(column: pd.Series, measured: Collection[str]) -> int:
+def _found(column: pd.Series, measured: Measured) -> int:
     return sum(name in measured for name in set(column))
 
 
-def _holds_numbers(column: pd.Series) -> bool:
-    filled = column[~column.isin(MISSING)]
-    return len(filled) > 0 and bool(as_numbers(filled).notna().all())
+def _counts_rows(column: pd.Series) -> bool:
+    return not column.name and is_row_numbers(column) and crowding(column.map(int)) > CROWDED
 
 
-def _word_sign(cell: str) -> int:
-    return bool(re.search(_RAISES, folded(cell))) - bool(re.search(_LOWERS, folded(cell)))
-
-
-def _signs(column: pd.Series) -> pd.Series:
-    """From words, and from the signs of numbers."""
-    by_word = column.map({cell: _word_sign(cell) for cell in set(column)})
-    return np.sign(as_numbers(column)).fillna(by_word).astype(int)
-
-
-def _gives_signs(column: pd.Series) -> bool:
-    """Weights do only if some are negative or all are 1: GENIE3's, say, are strengths."""
-    signs = _signs(column)
-    if titled(column.name, _SIGN):
-        return bool(signs.any())
-    if not _holds_numbers(column):
-        return bool(signs[column != "-"].astype(bool).mean() >= 0.25)
-    is_weight = titled(column.name, _WEIGHT, _UNTITLED)
-    return is_weight and bool((signs < 0).any() or (as_numbers(column).dropna() == 1).all())
-
-
-def _flag(columns: Sequence[pd.Series], title: str) -> pd.Series | None:
-    """OmniPath's columns of 0 and 1, or of True and False."""
-    flags = (column for column in columns if titled(column.name, title))
-    return next((flag.map(folded).isin(["1", "1.0", "true", "yes"]) for flag in flags), None)
-
-
-def _edge_signs(details: Sequence[pd.Series]) -> tuple[pd.Series | int, str]:
-    raises, lowers = _flag(details, "(is)?stimulation"), _flag(details, "(is)?inhibition")
-    if raises is not None and lowers is not None:
-        return raises.astype(int) - lowers.astype(int), "signs from stimulation and inhibition"
-    for column in sorted(details, key=lambda column: not titled(column.name, _SIGN)):
-        if _gives_signs(column):
-            return _signs(column), f"signs from {_called(column)}"
-    return 0, "no signs"
-
-
-def _called(column: pd.Series) -> str:
-    return str(column.name) if titled(column.name, _UNTITLED) else repr(column.name)
-
-
-def _ends(columns: Sequence[pd.Series], measured: Collection[str]) -> list[int]:
+def _ends(columns: Sequence[pd.Series], measured: Measured) -> list[int]:
     """The positions of the regulators and the targets; or one position, for a list of genes."""
-    by_genes = sorted(range(len(columns)), key=lambda k: -_found(columns[k], measured))
+    found = [_found(column, measured) for column in columns]
+    by_genes = sorted(range(len(columns)), key=lambda k: -found[k])
     regulator = next((k for k in by_genes if titled(columns[k].name, _REGULATOR)), None)
     target = next((k for k in by_genes if titled(columns[k].name, _TARGET)), None)
     if regulator is not None and target is not None:
         return [regulator, target]
-    with_genes = [k for k in by_genes if _found(columns[k], measured)]
-    first, *others = with_genes or [0]
+    first, *others = [k for k in by_genes if found[k]] or [0]
     # A second name for the same genes, or a weight that happens to be an ID, makes no edges.
-    same_kind = [k for k in others if _holds_numbers(columns[k]) == _holds_numbers(columns[first])]
-    if not same_kind or any(titled(columns[k].name, "alias.*|synonym.*") for k in same_kind):
+    partners = [
+        k
+        for k in others
+        if all_numbers(columns[k]) == all_numbers(columns[first])
+        and not titled(columns[k].name, "alias.*|synonym.*")
+        and not _same_genes(columns[first], columns[k], measured)
+    ]
+    if not partners:
         return [first]
-    left, right = sorted([first, same_kind[0]])
+    left, right = sorted([first, partners[0]])
     return [right, left] if right == regulator or left == target else [left, right]
 
 
-def _same_genes(left: pd.Series, right: pd.Series, measured: Mapping[str, str]) -> bool:
+def _same_genes(left: pd.Series, right: pd.Series, measured: Measured) -> bool:
     """Whether two columns name the same genes row by row, as symbols and their IDs do."""
     genes = pd.DataFrame({"left": left.map(measured), "right": right.map(measured)}).dropna()
-    return left is right or (genes.left == genes.right).mean() > 0.5
+    return bool((genes.left == genes.right).mean() > 0.5)
 
 
-def knowledge_in(sheet: Sheet, measured: Mapping[str, str]) -> Knowledge:
-    """A table with one edge or one gene a row. `measured` gives the counts' name for a gene."""
-    columns = [cells for _, cells in sheet.cells.items()]
+def knowledge_in(cells: pd.DataFrame, measured: Measured) -> Knowledge:
+    """A table of text with one edge or one gene a row."""
+    columns = [column for _, column in cells.items()]
+    if len(columns) > 1 and _counts_rows(columns[0]):
+        del columns[0]
     ends = _ends(columns, measured)
     regulators, targets = columns[ends[0]], columns[ends[-1]]
-    says_edges = titled(regulators.name, _REGULATOR) and len(ends) == 2
-    if _same_genes(regulators, targets, measured) and not says_edges:
-        reading = f"a list of genes, in {_called(regulators)}" if len(columns) > 1 else ""
+    if len(ends) == 1:
+        reading = f"a list of genes, in {called(regulators)}" if len(columns) > 1 else ""
         return Knowledge(set(regulators) - {""}, [], reading)
-
+    pairs = pd.DataFrame({"regulator": regulators, "gene": targets})
     details = [column for k, column in enumerate(columns) if k not in ends]
-    partners = titled(regulators.name, _PARTNER)
-    if partners:  # a correlation says nothing of which partner acts on which
-        details = [column for column in details if not titled(column.name, _CORRELATION)]
-    signs, signed = _edge_signs(details)
-    mutual = partners and not np.any(signs)
-    directed = _flag(details, "(is)?directed")
-    edges = pd.DataFrame({"regulator": regulators, "gene": targets, "sign": signs})
-    edges["directed"] = not mutual if directed is None else directed
-    edges = edges[(regulators != "") & (targets != "")]
-    joining = "undirected edges between {} and {}" if mutual else "edges from {} to {}"
-    reading = f"{joining.format(_called(regulators), _called(targets))}, with {signed}"
-    genes = {*regulators, *targets} - {""}
-    return Knowledge(genes, [Edge(*row) for row in edges.itertuples(index=False)], reading)
+    edges, signs = describe(pairs, details, partners=titled(regulators.name, _PARTNER))
+    joining = "edges from {} to {}" if edges.directed.any() else "links between {} and {}"
+    reading = f"{joining.format(called(regulators), called(targets))}, with {signs}"
+    return _between_genes(edges, measured, reading)
 
 
-def read_edges(grid: Grid, measured: Mapping[str, str]) -> Knowledge:
+def _between_genes(rows: pd.DataFrame, measured: Measured, reading: str) -> Knowledge:
+    """Every gene of a list or a complex gets the edge, and gates pass theirs on."""
+    members = {cell: _members(cell, measured) for cell in {*rows.regulator, *rows.gene} if cell}
+    edges = [
+        Edge(regulator, gene, sign, directed)
+        for regulators, genes, sign, directed in rows.itertuples(index=False, name=None)
+        for regulator in members.get(regulators, ())
+        for gene in members.get(genes, ())
+    ]
+    names = {name for names in members.values() for name in names}
+    gates = {name for name in names if re.fullmatch(_GATE, name) and name not in measured}
+    return Knowledge(names - gates, list(past(edges, gates)) if gates else edges, reading)
+
+
+def read_edges(grid: Grid, measured: Measured) -> Knowledge:
     """A table with or without a header, SIF, or a list of genes."""
-    header = grid.header_line(lambda row: 2 * (_known_titles(row) > 1))
-    if _is_header(grid, header, measured):
-        return knowledge_in(Sheet(grid.table(header).fillna(""), grid.origin), measured)
+    if (table := _titled_cells(grid, measured)) is not None:
+        return knowledge_in(table, measured)
     rows = [row for row in grid.rows().values() if not row[0].startswith("#")]
     cells = pd.DataFrame(rows).fillna("").rename(columns=lambda k: f"column {k + 1}")
     cells = cells.loc[:, (cells != "").any()]
     if _is_sif(cells, measured):
-        return _sif(cells)
-    words = [column for _, column in cells.items() if not _holds_numbers(column)]
+        return _sif(cells, measured)
+    words = [column for _, column in cells.items() if not all_numbers(column)]
     if sum(_found(column, measured) > 0 for column in words) <= 2:
-        return knowledge_in(Sheet(cells, grid.origin), measured) if rows else Knowledge(set(), [])
+        return knowledge_in(cells, measured) if rows else Knowledge(set(), [])
     if len(rows) == 1:
         return Knowledge(set(rows[0]) - {""}, [], "a list of genes")
     raise InputError(
         f"{grid.origin}: more than two columns hold genes ({listing(rows[0], 4)}), so it is "
-        "unclear what regulates what. Add a header with source and target, list one gene a line, "
-        "or end the name of a file of gene sets in .gmt."
+        "unclear what regulates what. Give one edge a line under a header with source and target, "
+        "list one gene a line, or end the name of a file of gene sets in .gmt."
     )
 
 
-def _is_header(grid: Grid, line: int, measured: Collection[str]) -> bool:
+def _titled_cells(grid: Grid, measured: Measured) -> pd.DataFrame | None:
+    """The rows under the header, if there is one."""
+    lines = list(grid.head)[:3]
+    # pandas puts the titles of an index on a line below the others, as in pySCENIC's regulons.
+    for previous, line in pairwise(lines):
+        upper, lower = grid.head[previous], grid.head[line]
+        titles = [title for pair in zip(upper, lower, strict=False) for title in pair if title]
+        if not upper[0] and len(titles) == len(upper) and _known_titles(titles) > 1:
+            return grid.below(line).iloc[:, : len(titles)].set_axis(titles, axis=1).fillna("")
+    line = grid.header_line(lambda row: 2 * (_known_titles(row) > 1))
+    if [bool(grid.head[k][0]) for k in lines[:2]] == [False, True]:
+        line = lines[0]  # R and pandas leave the title of the row names empty
+    return grid.table(line).fillna("") if _is_header(grid, line, measured) else None
+
+
+def _is_header(grid: Grid, line: int, measured: Measured) -> bool:
     titles = grid.head[line]
     if _known_titles(titles) > 1:
         return True
@@ -180,29 +170,31 @@ def _is_header(grid: Grid, line: int, measured: Collection[str]) -> bool:
     if not below or any(title in measured for title in titles):
         return False
     last_cells = pd.Series([row[-1] for row in below])
-    above_numbers = _holds_numbers(last_cells) and not _holds_numbers(pd.Series(titles[-1:]))
-    return _known_titles(titles) > 0 or (above_numbers and titles[0][:1] != "#")
+    above_numbers = all_numbers(last_cells) and not all_numbers(pd.Series(titles[-1:]))
+    above_row_names = not titles[0] and below[0][0] != ""
+    return _known_titles(titles) > 0 or above_row_names or (above_numbers and titles[0][:1] != "#")
 
 
-def _is_sif(cells: pd.DataFrame, measured: Collection[str]) -> bool:
+def _is_sif(cells: pd.DataFrame, measured: Measured) -> bool:
     """Whether the second column holds relations, and the third genes."""
     if cells.shape[1] < 3:
         return False
     second, third = cells.iloc[:, 1], cells.iloc[:, 2]
-    relations = all(re.fullmatch(_RELATION, folded(c)) or _word_sign(c) for c in set(second) - {""})
+    if all(map(is_relation, set(second) - {""})):
+        return True
     later = sum(_found(column, measured) for _, column in cells.iloc[:, 2:].items())
-    return relations or (not _found(second, measured) and later > 0 and not _gives_signs(third))
+    return not _found(second, measured) and later > 0 and not gives_signs(third)
 
 
-def _sif(cells: pd.DataFrame) -> Knowledge:
+def _sif(cells: pd.DataFrame, measured: Measured) -> Knowledge:
     """Each line is a regulator, a relation and any number of targets."""
     regulators, relations, *targets = (column for _, column in cells.items())
-    signs, directed = _signs(relations), ~relations.map(folded).str.fullmatch(_MUTUAL)
-    edges = [
-        Edge(*edge)
+    pairs = pd.concat(
+        pd.DataFrame({"regulator": regulators, "gene": genes, "relation": relations})
         for genes in targets
-        if _holds_numbers(regulators) or not _holds_numbers(genes)
-        for edge in zip(regulators, genes, signs, directed, strict=True)
-        if edge[1]
-    ]
-    return Knowledge({*regulators, *(edge.gene for edge in edges)} - {""}, edges)
+        if all_numbers(regulators) or not all_numbers(genes) or genes is targets[0]
+    ).drop_duplicates(ignore_index=True)
+    relation = pairs.pop("relation")
+    title = "column 2" if all_numbers(relation) else "relation"
+    edges, _ = describe(pairs, [relation.rename(title)], partners=False)
+    return _between_genes(edges, measured, "SIF")

@@ -6,13 +6,16 @@ from enum import IntEnum
 import pandas as pd
 
 from pbnflow.config.data import Design
-from pbnflow.data.gene_ids import Annotation, parse_id
+from pbnflow.data.gene_ids import CROWDED, Annotation, are_entrez, crowding, parse_id, parse_ids
+from pbnflow.data.grid import read_grid
 from pbnflow.data.sheets import MISSING, ROW_NAMES, Sheet, as_numbers, titled
 from pbnflow.errors import InputError, listing
 
 # Titles.
 _SYMBOL = r".*(symbol|hgnc|hugo|shortname).*"
 _NAME = r".*(name|gene).*"
+_MAY_HOLD_SYMBOLS = rf"{_SYMBOL}|{_NAME}|description|orf|{ROW_NAMES}"
+_OTHER_NAMES = r".*(transcript|protein|uniprot|refseq|ortholog|homolog|band).*"
 _ENTREZ = r".*entrez.*|(ncbi)?gene(id)?s?"
 _PROBE = r"(probe|spot|feature|transcriptcluster)(set)?(id|name|num|number)?|idref"
 _NUMBERED = rf"{ROW_NAMES}|{_ENTREZ}|{_PROBE}|(mgi|hgnc|tax)?ids?|name|(gene)?symbol"
@@ -23,7 +26,7 @@ _DETAIL = (
 _NO_NAME = (*MISSING, "-", "---", "?")
 _ACCESSION = r".*(\d{5}.*|_at)"
 _INSPECTED = 1000
-_NEARLY_ALL = 0.8  # of row or probe numbers, up to two in three are some gene's ID by chance
+_VERSION = r"(?<=\d{4})\.\d+(\|.*)?$"
 _KEPT_NUMBERS = (
     "The genes keep their numbers, which look like row or probe numbers. If they are Entrez IDs, "
     "set species."
@@ -38,8 +41,9 @@ class _Content(IntEnum):
     PROSE = 2
     BARE_NUMBERS = 3  # which may turn out to be Entrez IDs
     ACCESSIONS = 4
-    IDS = 5
-    SYMBOLS = 6
+    WORDS = 5  # which may be symbols, though their title does not say so
+    IDS = 6
+    SYMBOLS = 7
 
 
 @dataclass(frozen=True)
@@ -67,9 +71,12 @@ def _content(column: pd.Series) -> _Content:
         return _numbered_content(names) if titled(title, _NUMBERED) else _Content.NO_NAMES
     if some.map(parse_id).notna().mean() >= 0.5:
         return _Content.IDS
-    if some.str.contains(" ").mean() >= 0.5:
+    if some.str.contains(r"[ |]|^[a-z]{7,}$").mean() >= 0.5:
         return _Content.PROSE
-    return _Content.ACCESSIONS if some.str.fullmatch(_ACCESSION).mean() > 0.9 else _Content.SYMBOLS
+    if some.str.fullmatch(_ACCESSION).mean() > 0.9:
+        return _Content.ACCESSIONS
+    as_symbols = titled(title, _MAY_HOLD_SYMBOLS) and not titled(title, _OTHER_NAMES)
+    return _Content.SYMBOLS if as_symbols else _Content.WORDS
 
 
 def _numbered_content(names: pd.Series) -> _Content:
@@ -78,11 +85,9 @@ def _numbered_content(names: pd.Series) -> _Content:
         return _Content.NO_NAMES
     if titled(names.name, ".*entrez.*"):
         return _Content.IDS
-    # Entrez IDs lie far apart, and row numbers close together, even once sorted and filtered.
-    crowding = len(numbers) / (numbers.max() - numbers.min() + 1)
     if titled(names.name, _ENTREZ):
-        return _Content.ROW_NUMBERS if crowding > 0.9 and len(names) > 1 else _Content.IDS
-    if crowding > 0.25 or titled(names.name, _PROBE):
+        return _Content.ROW_NUMBERS if crowding(numbers) > 0.9 and len(names) > 1 else _Content.IDS
+    if crowding(numbers) > CROWDED or titled(names.name, _PROBE):
         return _Content.ROW_NUMBERS
     return _Content.BARE_NUMBERS
 
@@ -92,9 +97,14 @@ def name_genes(
 ) -> tuple[pd.Series, list[str]]:
     """Each row's gene, or "", from the columns that are not samples; and notes."""
     chosen, *others = _candidates(labels, settings.gene_column)
-    names, notes = chosen.names, []
-    if others and not settings.gene_column and not titled(names.name, _SYMBOL):
-        notes.append(f"The column {names.name!r} names the genes; gene_column chooses another.")
+    notes = []
+    if settings.gene_table:
+        chosen, others = _looked_up(labels, settings.gene_table), [chosen, *others]
+        notes.append(f"The genes are named by {settings.gene_table}.")
+    elif others and not settings.gene_column and not titled(chosen.names.name, _SYMBOL):
+        title = chosen.names.name
+        notes.append(f"The column {title!r} names the genes; gene_column chooses another.")
+    names = chosen.names
     # A gene with no symbol goes by its ID. One gene may be called NA, but several are not.
     for ids in (other.names for other in others if other.content >= _Content.BARE_NUMBERS):
         names = names.mask(names.isin(_NO_NAME) & (ids != ""), ids)
@@ -123,23 +133,43 @@ def _candidates(labels: Sheet, gene_column: str | None) -> list[_Candidate]:
     return usable
 
 
+def _looked_up(labels: Sheet, path: str) -> _Candidate:
+    """Each row's name in a table of two kinds of name, such as probes and symbols."""
+    grid = read_grid(path)
+    header = grid.header_line(lambda row: sum(titled(title, _SYMBOL) for title in row[1:]))
+    if any(titled(title, _SYMBOL, _NAME) for title in grid.head[header]):
+        cells = grid.table(header).fillna("")
+    else:
+        cells = grid.below(header - 1).fillna("").rename(columns=lambda k: f"name {k + 1}")
+    keys = cells.iloc[:, 0].str.replace(_VERSION, "", regex=True)
+    own = (names.str.replace(_VERSION, "", regex=True) for _, names in labels.cells.items())
+    ids = max(own, key=lambda names: names.isin(keys).sum())
+    if not ids.isin(keys).any():
+        raise InputError(
+            f"{path}: its first column ({listing(keys, 3)}) has none of the names in "
+            f"{labels.origin} ({listing(ids, 3)}). Give the table of this platform or annotation."
+        )
+    found = cells.iloc[:, 1:].set_axis(keys)[~keys.duplicated().to_numpy()].reindex(ids)
+    return _candidates(Sheet(found.fillna("").set_axis(ids.index), path), None)[0]
+
+
 def _translate(
     names: pd.Series, settings: Design, annotation: Annotation
 ) -> tuple[pd.Series, list[str]]:
-    parsed = {name: gene for name in names if (gene := parse_id(name))}
+    parsed = parse_ids(names)
     if sum(bool(gene.symbol) for gene in parsed.values()) > len(parsed) / 2:
         carried = {name: gene.symbol or gene.id for name, gene in parsed.items()}
         return _renamed(names, carried), ["Genes go by the symbols that are joined to their IDs."]
     ids = {gene.id for gene in parsed.values()}
     symbols = annotation.look_up(ids, settings.species)
-    could_be_anything = all(map(str.isdigit, ids)) and not settings.species
-    needed = 0.25 if titled(names.name, ".*entrez.*") else _NEARLY_ALL
-    if could_be_anything and len(symbols) < needed * len(ids):
+    only_numbers = all(gene.id.isdigit() and not gene.symbol for gene in parsed.values())
+    vouched_for = settings.species or titled(names.name, ".*entrez.*")
+    if only_numbers and not vouched_for and not are_entrez(ids, symbols):
         return names, [_KEPT_NUMBERS]
-    if ids and not symbols:
+    if ids and not symbols and not any(gene.symbol for gene in parsed.values()):
         return names, ["NCBI's annotation has none of the gene IDs, so all were kept as they are."]
     translated = {name: gene.symbol or symbols.get(gene.id, name) for name, gene in parsed.items()}
-    unknown = len(ids) - len(symbols)
+    unknown = sum(name == symbol for name, symbol in translated.items())
     notes = [f"{unknown:,} gene IDs have no symbol in NCBI's annotation and keep their IDs."]
     return _renamed(names, translated), notes if unknown else []
 

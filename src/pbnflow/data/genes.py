@@ -6,18 +6,23 @@ from pbnflow.data.sheets import folded
 from pbnflow.errors import InputError, suggestion
 
 
+def _plain(name: str) -> str:
+    return folded(name).replace(".", "-").replace("_", "-")
+
+
 class Spelling:
-    """Letter case makes no difference, unless it alone tells two of the genes apart."""
+    """Letter case makes no difference, and nor does HLA.DRA, as R writes HLA-DRA, unless that
+    alone tells two of the genes apart."""
 
     def __init__(self, genes: Iterable[str]) -> None:
         self.genes = dict.fromkeys(genes)
-        self._by_folded: dict[str, str | None] = {}
+        self._by_plain: dict[str, str | None] = {}
         for gene in self.genes:
-            key = folded(gene)
-            self._by_folded[key] = None if key in self._by_folded else gene
+            key = _plain(gene)
+            self._by_plain[key] = None if key in self._by_plain else gene
 
     def get(self, name: str) -> str | None:
-        return name if name in self.genes else self._by_folded.get(folded(name))
+        return name if name in self.genes else self._by_plain.get(_plain(name))
 
     def find(self, name: str, who: str) -> str:
         if gene := self.get(name):

@@ -61,7 +61,7 @@ class Grid:
 
     def table(self, header_line: int, text: bool = True) -> pd.DataFrame:
         """The rows under a header. Without `text`, columns of numbers but the first are numeric."""
-        titles, cells = self.head[header_line], self._below(header_line, text)
+        titles, cells = self.head[header_line], self.below(header_line, text)
         if cells.empty:
             raise InputError(
                 f"{self.origin}: there are no rows under the header on line {header_line}."
@@ -76,7 +76,8 @@ class Grid:
         cells = cells.iloc[:, : len(titles)].set_axis(titles, axis=1)
         return cells.loc[:, (cells.columns != "") | cells.notna().any().to_numpy()]
 
-    def _below(self, line: int, text: bool) -> pd.DataFrame:
+    def below(self, line: int, text: bool = True) -> pd.DataFrame:
+        """The rows under a line, in numbered columns."""
         width = max(len(row) for number, row in self.head.items() if number >= line)
         try:
             cells = pd.read_csv(
@@ -96,9 +97,10 @@ class Grid:
             cause = str(error).split("error: ")[-1].strip()
             raise InputError(f"{self.origin}: {cause}. Mend that row.") from error
         cells.index = pd.RangeIndex(line + 1, line + 1 + len(cells), name="line")
-        for column in cells.select_dtypes(exclude="number"):
+        for column in cells.columns[cells.dtypes == "object"]:
             cells[column] = cells[column].map(_tidy, na_action="ignore").astype(object)
-        return cells.dropna(how="all")
+        # The copy joins the columns into blocks, without which a wide table is slow.
+        return cells.copy().dropna(how="all")
 
 
 def read_grid(path: StrPath) -> Grid:

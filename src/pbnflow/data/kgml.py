@@ -6,8 +6,8 @@ from itertools import product
 from xml.etree import ElementTree
 
 from pbnflow.config.data import Species
-from pbnflow.data.edges import Edge, Knowledge
 from pbnflow.data.gene_ids import Annotation
+from pbnflow.data.relations import Edge, Knowledge, past
 from pbnflow.errors import InputError
 from pbnflow.files import StrPath, read_bytes
 
@@ -22,10 +22,13 @@ def read_kgml(path: StrPath, annotation: Annotation) -> Knowledge:
         pathway = ElementTree.fromstring(read_bytes(path))
     except (ElementTree.ParseError, LookupError, ValueError) as error:
         raise InputError(f"{path}: not KGML ({error}). Download it again.") from error
+    if pathway.tag != "pathway":
+        raise InputError(f"{path}: not KGML. Give a KEGG pathway, or a table of edges.")
     members = _members(pathway, annotation)
+    compounds = {entry.get("id", "") for entry in pathway.iterfind("entry[@type='compound']")}
     edges = [
         Edge(regulator, gene, link.sign, link.directed)
-        for link in _past_compounds(pathway)
+        for link in past(_relations(pathway), compounds)
         for regulator, gene in product(members[link.regulator], members[link.gene])
     ]
     return Knowledge({gene for genes in members.values() for gene in genes}, edges)
@@ -57,22 +60,3 @@ def _relations(pathway: ElementTree.Element) -> Iterator[Edge]:
         signs = {_SIGNS[kind] for kind in kinds & _SIGNS.keys()}
         directed = not kinds or not kinds <= _UNDIRECTED
         yield Edge(relation.get("entry1", ""), relation.get("entry2", ""), sum(signs), directed)
-
-
-def _past_compounds(pathway: ElementTree.Element) -> Iterator[Edge]:
-    """The relations, and those that pass through compounds, as PI3K's to AKT does through PIP3."""
-    compounds = {entry.get("id") for entry in pathway.iterfind("entry[@type='compound']")}
-    links = set(_relations(pathway))
-    onward = defaultdict(list)
-    for link in links:
-        if link.regulator in compounds:
-            onward[link.regulator].append(link)
-    waiting = [link for link in links if link.directed]
-    while waiting:
-        first = waiting.pop()
-        for second in onward[first.gene]:
-            joined = Edge(first.regulator, second.gene, first.sign * second.sign)
-            if joined not in links:
-                links.add(joined)
-                waiting.append(joined)
-    return iter(links)

@@ -11,12 +11,13 @@ from pbnflow.config.data import Design
 from pbnflow.data import design, geo
 from pbnflow.data.covariates import read_covariates
 from pbnflow.data.dataset import Dataset
-from pbnflow.data.expression import ExpressionTable, gene_labels, table_in, upright, values_by_gene
+from pbnflow.data.expression import ExpressionTable, gene_labels, values_by_gene
+from pbnflow.data.folders import read_folder
 from pbnflow.data.gene_ids import Annotation
 from pbnflow.data.grid import cells_of, read_grid
 from pbnflow.data.h5ad import read_h5ad, unpack
+from pbnflow.data.layout import split_off_sheet, table_in, upright
 from pbnflow.data.matching import SampleNames, sample_names
-from pbnflow.data.salmon import read_salmon
 from pbnflow.data.sheets import Sheet, sheet_in, sheet_of
 from pbnflow.errors import InputError, TooLargeError, listing
 from pbnflow.files import StrPath
@@ -30,7 +31,7 @@ MOST_SAMPLES = 10_000
 @dataclass(frozen=True)
 class DataFiles:
     counts: StrPath
-    """A table, a GEO series matrix, an .h5ad file or a folder of salmon's results."""
+    """A table, a GEO series matrix, an .h5ad file or a folder with each sample's results."""
     samples: StrPath | None = None
     """A sample sheet, or GEO's SOFT file or series matrix. Without one, the samples are described
     by `counts` where it can, and are otherwise its columns of numbers."""
@@ -40,17 +41,18 @@ def load_dataset(
     files: DataFiles, settings: Design, annotation: Annotation, genes: Collection[str] = ()
 ) -> Dataset:
     """With no sheet, the `genes` that are expected show which way round the table lies."""
-    sheet = _read_samples(files.samples, settings) if files.samples else None
     path = Path(files.counts)
+    own_file = files.samples and Path(files.samples).resolve() != path.resolve()
+    sheet = _read_samples(files.samples, settings) if files.samples and own_file else None
     if path.is_dir():
-        table = read_salmon(path, settings)
+        table, settings = read_folder(path, settings)
     elif path.suffix.lower() == ".h5ad":
         table, sheet, settings = unpack(read_h5ad(path), str(path), sheet, settings)
     elif geo.is_series_matrix(grid := read_grid(path)):
         table, sheet = geo.matrix_table(grid), sheet or geo.sample_sheet(grid)
     else:
-        table = table_in(grid, sheet)
-    return _join(upright(table, sheet, genes), sheet, settings, annotation)
+        table = table_in(grid, sheet, design.named_columns(settings))
+    return _join(*_arranged(table, sheet, settings, genes), settings, annotation)
 
 
 def dataset_of(
@@ -72,7 +74,7 @@ def dataset_of(
         raise InputError("The table must be a data frame of genes by samples, or an AnnData.")
     if expression.cells.empty:
         raise InputError(f"{expression.origin} has no rows of genes.")
-    return _join(upright(expression, sheet, genes), sheet, settings, annotation)
+    return _join(*_arranged(expression, sheet, settings, genes), settings, annotation)
 
 
 def _read_samples(path: StrPath, settings: Design) -> Sheet:
@@ -82,11 +84,17 @@ def _read_samples(path: StrPath, settings: Design) -> Sheet:
     return sheet_in(grid, design.named_columns(settings))
 
 
-def _sheet_from_titles(table: ExpressionTable, settings: Design) -> Sheet:
-    if columns := design.named_columns(settings):
-        raise InputError(
-            f"The settings name {listing(columns)}, so give a sample sheet as samples."
-        )
+def _arranged(
+    table: ExpressionTable, sheet: Sheet | None, settings: Design, genes: Collection[str]
+) -> tuple[ExpressionTable, Sheet]:
+    """A table with a row a gene, and a sheet."""
+    if not sheet and (columns := design.named_columns(settings)):
+        return split_off_sheet(table, columns, settings.sample_column)
+    table = upright(table, sheet, genes)
+    return table, sheet or _sheet_from_titles(table)
+
+
+def _sheet_from_titles(table: ExpressionTable) -> Sheet:
     titles = [table.titles[position] for position in table.number_columns()]
     if not titles:
         raise InputError(f"{table.origin}: no column holds numbers. Give one for each sample.")
@@ -94,7 +102,8 @@ def _sheet_from_titles(table: ExpressionTable, settings: Design) -> Sheet:
 
 
 def _locate(table: ExpressionTable, sheet: Sheet, settings: Design) -> SampleNames:
-    names = sample_names(sheet, table.titles, settings.sample_column)
+    read = [sheet.column(name, setting) for name, setting in design.named_columns(settings).items()]
+    names = sample_names(sheet, table.titles, settings.sample_column, read)
     if not names.positions:
         raise InputError(
             f"{table.origin}: no column is named after a sample. Its columns are "
@@ -105,12 +114,11 @@ def _locate(table: ExpressionTable, sheet: Sheet, settings: Design) -> SampleNam
 
 
 def _join(
-    table: ExpressionTable, sheet: Sheet | None, settings: Design, annotation: Annotation
+    table: ExpressionTable, sheet: Sheet, settings: Design, annotation: Annotation
 ) -> Dataset:
-    sheet = sheet or _sheet_from_titles(table, settings)
     located = _locate(table, sheet, settings)
     names, positions = located.by_line, located.positions
-    selection = design.select(sheet, names, settings)
+    selection = design.select(sheet.only(names.index), names, settings)
     wanted = names[selection.samples.index].sort_values()
     if len(wanted) > MOST_SAMPLES:
         raise TooLargeError(

@@ -11,7 +11,9 @@ import pandas as pd
 from pbnflow.data.sheets import Sheet, folded, is_row_numbers, titled
 from pbnflow.errors import InputError, listing
 
-_WORD_END = re.compile(r"(?<=[^\W_])(?=[._/ -]|Aligned|ReadsPerGene)")
+_WORD_START = re.compile(r"^|(?<=[._/\\ -])(?=[^\W_])")
+_WORD_END = re.compile(r"(?=[._/\\ -]|Aligned|ReadsPerGene|$)")
+_ACCESSION = re.compile(r"[A-Z]{3,}\d{5,}")
 _NEARLY_AS_MANY = 0.75
 
 
@@ -42,8 +44,9 @@ def _without_file_parts(name: str) -> str:
 
 @lru_cache(2**16)
 def plain_name(name: str) -> str:
-    """What is left of a name once an aligner and R's `make.names` have had it."""
-    return re.sub(r"[\W_]", ".", re.sub(r"^x(?=[\d\W_])", "", _without_file_parts(name)))
+    """What is left of a name once an aligner, R's `make.names` and a spreadsheet have had it."""
+    unpadded = re.sub(r"^x?0*(?=\d+$)|^x(?=[\d\W_])", "", _without_file_parts(name))
+    return re.sub(r"[\W_]", ".", unpadded)
 
 
 def _grouped(names: Iterable[tuple[int, str]], key: Callable[[str], str]) -> dict[str, list[int]]:
@@ -81,21 +84,28 @@ def _match_whole(samples: Sequence[str], titles: Sequence[str]) -> Matching:
     return matching
 
 
-def _cuts(title: str) -> Iterator[tuple[str, str]]:
-    for end in _WORD_END.finditer(title):
-        yield title[: end.start()], title[end.start() :]
+def _cuts(title: str) -> Iterator[tuple[str, tuple[str, str]]]:
+    """Each run of whole words that could name a sample, and what stands before and after it."""
+    ends = [end.start() for end in _WORD_END.finditer(title)]
+    for start in (word.start() for word in _WORD_START.finditer(title)):
+        for end in (end for end in reversed(ends) if end > start):
+            stem = title[start:end]
+            if _ACCESSION.fullmatch(stem):
+                yield stem, ("", "")  # which no other sample has, whatever surrounds it
+            elif not (re.search(r"[/\\]", stem) or (start and stem.isdigit())):
+                yield stem, (re.sub(r"\d+", "0", title[:start]), re.sub(r"\d+", "0", title[end:]))
 
 
 def _match_stems(samples: Sequence[str], titles: Sequence[str]) -> Matching:
-    """By the ending that a tool gave every name, such as STAR's _Aligned.out.bam."""
+    """Within what a tool added to every name, such as bam. before and _S3_Aligned.out.bam after."""
     known = set(map(plain_name, samples))
-    stems: dict[str, dict[int, str]] = defaultdict(dict)
+    stems: dict[tuple[str, str], dict[int, str]] = defaultdict(dict)
     for position, title in enumerate(titles):
-        for stem, ending in _cuts(title):
+        for stem, surroundings in _cuts(title):
             if plain_name(stem) in known:
-                stems[ending][position] = stem
-    commonest = max(stems.values(), key=len, default={})
-    if len(commonest) < 2:
+                stems[surroundings].setdefault(position, stem)
+    commonest = max(stems.values(), key=lambda found: len(set(found.values())), default={})
+    if len(set(commonest.values())) < 2:
         return Matching()
     rivals = (found for found in stems.values() if len(found) > 1 and found is not commonest)
     shortened = dict(enumerate(titles))
@@ -108,20 +118,28 @@ def _match_stems(samples: Sequence[str], titles: Sequence[str]) -> Matching:
     return matching
 
 
-def match(samples: Iterable[str], titles: Sequence[str]) -> Matching:
-    distinct = sorted(set(samples) - {""})
-    return _match_whole(distinct, titles) or _match_stems(distinct, titles)
+def _distinct(samples: Iterable[str]) -> list[str]:
+    return sorted(set(samples) - {""})
+
+
+def _match_columns(columns: Sequence[pd.Series], titles: Sequence[str]) -> list[Matching]:
+    """Parts of names are no evidence where some column matches whole names."""
+    whole = [_match_whole(_distinct(cells), titles) for cells in columns]
+    if max(map(len, whole)) > min(1, len(columns[0]) - 1):
+        return whole
+    stems = [_match_stems(_distinct(cells), titles) for cells in columns]
+    return stems if any(stems) else whole
 
 
 def most_matched(sheet: Sheet, names: Sequence[str]) -> int:
     """How many of the names the best column of the sheet has."""
-    return max(len(match(cells, names)) for _, cells in sheet.cells.items())
+    return max(map(len, _match_columns([cells for _, cells in sheet.cells.items()], names)))
 
 
 def _sample_column(sheet: Sheet, titles: Sequence[str]) -> pd.Series:
     """The column that matches the table. The first stands unless another matches clearly more."""
     columns = [cells for _, cells in sheet.cells.items()]
-    matchings = [match(cells, titles) for cells in columns]
+    matchings = _match_columns(columns, titles)
     enough = _NEARLY_AS_MANY * max(map(len, matchings))
     contenders = [k for k, matching in enumerate(matchings) if len(matching) >= enough]
     named = [k for k in contenders if not is_row_numbers(columns[k])]
@@ -141,23 +159,34 @@ def _sample_column(sheet: Sheet, titles: Sequence[str]) -> pd.Series:
     return columns[best]
 
 
-def sample_names(sheet: Sheet, titles: Sequence[str], column: str | None = None) -> SampleNames:
-    """Find the sheet's samples among a table's names."""
+def sample_names(
+    sheet: Sheet,
+    titles: Sequence[str],
+    column: str | None = None,
+    read: Sequence[pd.Series] = (),
+) -> SampleNames:
+    """Find the sheet's samples among a table's names. A sample may have several rows, as for its
+    sequencing runs, if they agree in the columns that will be `read`."""
     names = sheet.column(column, "sample_column") if column else _sample_column(sheet, titles)
+    is_first = names.equals(sheet.cells.iloc[:, 0])
+    if read:
+        names = names[~pd.concat([names, *read], axis=1, ignore_index=True).duplicated()]
     if len(twice := names[names.duplicated(keep=False) & (names != "")]):
         lines = listing(twice.index[twice == twice.iloc[0]])
         raise InputError(
             f"{sheet.origin}: {twice.iloc[0]} is on {sheet.cells.index.name}s {lines}. Name each "
-            f"sample once under {names.name!r}, or give another column as sample_column."
+            "sample once, or give another column as sample_column."
         )
-    matching = match(names, titles)
+    (matching,) = _match_columns([names], titles)
     for sample, candidates in matching.unclear.items():
         raise InputError(
             f"{sheet.origin}: the column of {sample} is ambiguous, as the table's names no longer "
             f"tell its samples apart ({listing(candidates)}). Use the same names in both."
         )
     notes = []
-    if not column and not names.equals(sheet.cells.iloc[:, 0]):
+    if repeats := len(sheet.cells) - len(names):
+        notes.append(f"{repeats} row(s) of the sheet repeat a sample, and were passed over.")
+    if not column and not is_first:
         notes.append(f"The sheet's column {names.name!r} names the samples: it matches the table.")
     rewritten = [
         f"{titles[position]} as {sample}"

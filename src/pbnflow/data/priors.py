@@ -1,19 +1,20 @@
 """Prior knowledge: candidate genes and the edges between them, from sources of several kinds."""
 
 from collections import defaultdict
-from collections.abc import Collection, Iterable, Sequence
+from collections.abc import Collection, Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from pathlib import Path
 
 import pandas as pd
 
-from pbnflow.data.edges import Edge, Knowledge, knowledge_in, read_edges
-from pbnflow.data.gene_ids import Annotation, parse_id
+from pbnflow.data.edges import knowledge_in, names_in, read_edges
+from pbnflow.data.gene_ids import CROWDED, Annotation, are_entrez, crowding, parse_id, parse_ids
 from pbnflow.data.genes import Spelling
 from pbnflow.data.genes import find_genes as find_genes
 from pbnflow.data.grid import read_grid
 from pbnflow.data.kgml import read_kgml
+from pbnflow.data.relations import Edge, Knowledge
 from pbnflow.data.sheets import folded, sheet_of
 from pbnflow.errors import InputError, listing, suggestion
 from pbnflow.files import StrPath, read_text
@@ -40,29 +41,57 @@ class _Measured:
 
     def among(self, names: Collection[str]) -> dict[str, str]:
         """The table's name for each of these that it has. IDs are looked up only where needed."""
+        if self._kept_ids:
+            return self._among_ids(names)
         found = {name: gene for name in names if (gene := self.spelling.get(name))}
         # Beside symbols, numbers are weights or articles, and not Entrez IDs.
-        others = [name for name in names if name not in found and not (found and name.isdigit())]
-        if found and parse_id(next(iter(found.values()))):
-            return found
+        has_symbols = any(not parse_id(name) for name in found)
+        others = [n for n in names if n not in found and not (has_symbols and n.isdigit())]
         for name, symbol in self._symbols(others).items():
             if gene := self.spelling.get(symbol):
                 found[name] = gene
-        if found:
-            return found
-        symbols = self._symbols(names)
-        by_symbol = {name: self._by_symbol.get(folded(symbols.get(name, name))) for name in names}
-        return {name: gene for name, gene in by_symbol.items() if gene}
+        return found
+
+    def _among_ids(self, names: Collection[str]) -> dict[str, str]:
+        """By ID where the source has the table's kind of ID, and else through symbols."""
+        by_id = {
+            name: self._kept_ids[gene.id]
+            for name, gene in parse_ids(names).items()
+            if gene.id in self._kept_ids
+        }
+        if len(by_id) >= len(names) / 2 or not all(map(str.isdigit, by_id)):
+            return by_id
+        # A few numbers may be weights that are IDs by chance, so symbols come first.
+        if by_symbol := self._by_symbols({name: name for name in names}):
+            return by_symbol
+        return by_id or self._by_symbols(self._symbols(names))
+
+    def _by_symbols(self, symbols: Mapping[str, str]) -> dict[str, str]:
+        genes = {name: self._by_symbol.get(folded(symbol)) for name, symbol in symbols.items()}
+        return {name: gene for name, gene in genes.items() if gene}
 
     def _symbols(self, names: Iterable[str]) -> dict[str, str]:
-        parsed = {name: gene for name in names if (gene := parse_id(name))}
+        parsed = parse_ids(names)
         symbols = self._annotation.look_up({gene.id for gene in parsed.values() if not gene.symbol})
-        return {name: gene.symbol or symbols.get(gene.id, name) for name, gene in parsed.items()}
+        named = {name: gene.symbol or symbols.get(gene.id) for name, gene in parsed.items()}
+        return {name: symbol for name, symbol in named.items() if symbol}
+
+    @cached_property
+    def _kept_ids(self) -> dict[str, str]:
+        """The table's name for each ID, if nearly all its genes go by IDs."""
+        ids = {gene.id: name for name, gene in parse_ids(self.spelling.genes).items()}
+        return ids if len(ids) > 0.9 * len(self.spelling.genes) else {}
 
     @cached_property
     def _by_symbol(self) -> dict[str, str]:
-        """For a table that kept its IDs."""
-        return {folded(symbol): gene for gene, symbol in self._symbols(self.spelling.genes).items()}
+        """For a table that kept its IDs. Row and probe numbers have no symbols."""
+        numbers = [int(name) for name in self._kept_ids.values() if name.isdecimal()]
+        if len(numbers) > 1 and crowding(numbers) > CROWDED:
+            return {}
+        symbols = self._symbols(self._kept_ids.values())
+        if numbers and not are_entrez(self._kept_ids, symbols):
+            return {}
+        return {folded(symbol): gene for gene, symbol in symbols.items()}
 
 
 def load_prior(
@@ -100,12 +129,16 @@ def _suffixes(source: PriorSource) -> set[str]:
 
 def _read(source: PriorSource, table: _Measured, annotation: Annotation) -> Knowledge:
     if isinstance(source, pd.DataFrame):
-        sheet = sheet_of(source, "the prior")
-        return knowledge_in(sheet, table.among(set(sheet.cells.to_numpy().ravel())))
+        cells = sheet_of(source, "the prior").cells
+        return knowledge_in(cells, table.among(_with_parts(set(cells.to_numpy().ravel()))))
     if _suffixes(source) & {".xml", ".kgml"}:
         return read_kgml(source, annotation)
     grid = read_grid(source)
-    return read_edges(grid, table.among({cell for row in grid.rows().values() for cell in row}))
+    return read_edges(grid, table.among(_with_parts(set().union(*grid.rows().values()))))
+
+
+def _with_parts(cells: set[str]) -> set[str]:
+    return cells.union(*map(names_in, cells))
 
 
 def _gene_sets(sources: Sequence[PriorSource], wanted: Collection[str]) -> dict[str, Knowledge]:
@@ -115,8 +148,9 @@ def _gene_sets(sources: Sequence[PriorSource], wanted: Collection[str]) -> dict[
         lines = [line.split("\t") for line in read_text(path).splitlines() if line.strip()]
         names.update(line[0].strip() for line in lines)
         used = [line for line in lines if not wanted or folded(line[0]) in map(folded, wanted)]
-        # Enrichr may follow a gene with a comma and a weight.
-        genes = {cell.split(",")[0].strip() for line in used for cell in line[2:]} - {""}
+        # Enrichr may follow a gene with a comma and a weight, and pySCENIC adds a score=.
+        cells = {cell for line in used for cell in line[2:] if "=" not in cell}
+        genes = {cell.split(",")[0].strip() for cell in cells} - {""}
         reading = f"{len(used):,} gene set(s), with no edges: {listing(s[0] for s in used)}"
         chosen[path] = Knowledge(genes, [], reading)
     for name in wanted:

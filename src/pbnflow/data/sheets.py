@@ -15,6 +15,8 @@ from pbnflow.files import StrPath
 MISSING = ("", "NA", "na", "N/A", "n/a", "#N/A", "<NA>", "NaN", "nan", "NULL", "null")
 # The titles that R and pandas give to a column of row names.
 ROW_NAMES = r"|x|v1|unnamed0|index|rownames?"
+_PUNCTUATION = re.compile(r"^\.\.\.1$|[\W_]")  # readr calls an untitled column ...1
+_CHANNEL = r"[:.]ch1$"  # which GEOquery adds to the name of each characteristic
 AMBIGUOUS_COMMA = r"[1-9]\d{0,2},\d{3}"
 
 
@@ -25,8 +27,7 @@ def folded(label: object) -> str:
 
 def titled(title: object, *patterns: str) -> bool:
     """Whether a title, in lower case and without its punctuation, fits one of the patterns."""
-    plain = re.sub(r"^\.\.\.1$|[\W_]", "", folded(title))  # readr calls an untitled column ...1
-    return any(re.fullmatch(pattern, plain) for pattern in patterns)
+    return bool(re.fullmatch("|".join(patterns), _PUNCTUATION.sub("", str(title).casefold())))
 
 
 def is_row_numbers(column: pd.Series) -> bool:
@@ -36,9 +37,10 @@ def is_row_numbers(column: pd.Series) -> bool:
 
 def as_numbers(cells: pd.Series) -> pd.Series:
     """With a decimal point or comma. Missing where a cell is not a finite number."""
-    plain = cells.astype(str).str.replace(",", ".").str.replace("\u2212", "-")
-    numbers = pd.to_numeric(plain, errors="coerce").astype(float)
-    return numbers.where(np.isfinite(numbers))
+    codes, distinct = pd.factorize(cells.astype(str))
+    plain = distinct.str.replace(",", ".").str.replace("\u2212", "-")
+    numbers = np.asarray(pd.to_numeric(plain, errors="coerce"), float)[codes]
+    return pd.Series(numbers, cells.index, name=cells.name).where(np.isfinite(numbers))
 
 
 def comma_error(place: str, cell: object) -> InputError:
@@ -62,7 +64,8 @@ class Sheet:
         """The column that a setting names, whatever its letter case."""
         found = self.cells.loc[:, self.cells.columns == name]
         if found.columns.empty:
-            found = self.cells.loc[:, self.cells.columns.map(folded) == folded(name)]
+            titles = self.cells.columns.map(folded).str.replace(_CHANNEL, "", regex=True)
+            found = self.cells.loc[:, titles == re.sub(_CHANNEL, "", folded(name))]
         if found.columns.empty:
             known = (f"{title} ({cells.nunique()} values)" for title, cells in self.cells.items())
             raise InputError(

@@ -8,6 +8,7 @@ from pbnflow.data.sheets import AMBIGUOUS_COMMA, MISSING, comma_error
 from pbnflow.errors import InputError
 
 _LARGEST_LOG = 30  # a billion reads, in base 2
+_THOUSANDS_GAP = r"(?<=\d)[\s'\u2019](?=\d{3}\b)"
 
 
 def _first(origin: str, cells: pd.DataFrame, wrong: pd.DataFrame) -> tuple[str, object]:
@@ -27,6 +28,7 @@ def missing(cells: pd.DataFrame) -> pd.DataFrame:
 
 def _parse_text(origin: str, text: pd.DataFrame) -> pd.DataFrame:
     cells = pd.Series(text.to_numpy().ravel()).astype(str).str.replace("\u2212", "-")
+    cells = cells.str.replace(_THOUSANDS_GAP, "", regex=True)
     commas = cells[cells.str.contains(",", regex=False)]
     if len(commas) and commas.str.fullmatch(AMBIGUOUS_COMMA).all():
         raise comma_error(*_first(origin, text, text.isin(set(commas))))
@@ -65,7 +67,7 @@ def check_scale(origin: str, values: pd.DataFrame, kind: ValueKind) -> list[str]
             f"{place}: {value:g} is above 1, but levels are chances. Set values to counts, "
             "normalised or log."
         )
-    if kind == "log" and (array > 3 * _LARGEST_LOG).any():
+    if kind == "log" and array.max() > _LARGEST_LOG * (1 if _all_whole(array) else 3):
         place, value = _first(origin, values, values == array.max())
         raise InputError(
             f"{place}: {value:g} is too large for a log scale. Set values: counts, or "
@@ -77,13 +79,19 @@ def check_scale(origin: str, values: pd.DataFrame, kind: ValueKind) -> list[str]
             f"{sign}. Set values: normalised (TPM, FPKM) or values: log (microarray, "
             "log-CPM); or values: estimated if they are counts after all."
         )
+    if kind == "log" and _all_whole(array):
+        return ["All values are whole numbers. If they are counts, set values: counts."]
     if kind == "normalised" and 2 < array.max() < _LARGEST_LOG:
         return [f"No value reaches {_LARGEST_LOG}. If they are logarithms, set values: log."]
     return []
 
 
+def _all_whole(array: np.ndarray) -> bool:
+    return bool((array == array.round()).all())
+
+
 def _sign_of_normalising(array: np.ndarray) -> str | None:
-    if (array == array.round()).all():
+    if _all_whole(array):
         return None
     totals, positive = array.sum(axis=0), array[array > 0]
     if array.max() < _LARGEST_LOG:

@@ -1,7 +1,4 @@
-"""Small tables for the readers' tests, and a way to load them."""
-
 import gzip
-from pathlib import Path
 
 import pytest
 
@@ -9,23 +6,8 @@ from pbnflow.config.data import Design
 from pbnflow.data.gene_ids import Annotation
 from pbnflow.data.loading import DataFiles, load_dataset
 from pbnflow.data.sources import ANNOTATION, MOUSE_ANNOTATION
+from tests.readers.small import COHORTS, COUNTS, SHEET
 
-CASES = Path(__file__).parent / "cases" / "readers"
-COUNTS = """gene,s1,s2,s3,s4,s5,s6
-AXL,10,2000,30,40,50,60
-NA,1,2,3,4,5,6
-HLA-DRA,7000,0,9,1,1,2
-"""
-SHEET = """sample,group,batch
-s6,well,a
-s5,well,b
-s4,well,a
-s3,ill,b
-s2,ill,a
-s1,ill,b
-"""
-COHORTS = {"column": "group", "source": "ill", "reference": "well"}
-SAMPLES = ["s1", "s2", "s3", "s4", "s5", "s6"]
 HUMAN = """GeneID Symbol EnsemblGeneID
 1 A1BG ENSG00000121410
 2 A2M ENSG00000175899
@@ -70,23 +52,3 @@ def load(tmp_path, annotation):
         return load_dataset(files, Design.checked({"cohorts": COHORTS} | design), annotation, genes)
 
     return loaded
-
-
-def sheet_with(**columns):
-    """The sheet of s1 to s6, with these columns' cells."""
-    cells = {"sample": SAMPLES, "group": ["ill"] * 3 + ["well"] * 3} | columns
-    rows = [list(cells), *zip(*cells.values(), strict=True)]
-    return "".join("\t".join(map(str, row)) + "\n" for row in rows)
-
-
-def assert_clean(dataset):
-    assert dataset.values.to_dict("split") == {
-        "index": ["AXL", "HLA-DRA", "NA"],
-        "columns": SAMPLES,
-        "data": [[10, 2000, 30, 40, 50, 60], [7000, 0, 9, 1, 1, 2], [1, 2, 3, 4, 5, 6]],
-    }
-    assert dataset.samples.cohort.tolist() == ["source"] * 3 + ["reference"] * 3
-
-
-def said(dataset):
-    return " ".join(dataset.notes)

@@ -1,4 +1,4 @@
-"""AnnData, as samples or as cells, and folders of salmon's results."""
+"""AnnData, as samples or as cells, and folders with a file of results for each sample."""
 
 import io
 
@@ -11,9 +11,7 @@ from scipy import sparse
 from pbnflow.config.data import Design
 from pbnflow.data.loading import dataset_of
 from pbnflow.errors import InputError
-from tests.reading import COHORTS, COUNTS, SAMPLES, SHEET, assert_clean, said
-
-pytest_plugins = ["tests.reading"]
+from tests.readers.small import COHORTS, COUNTS, SAMPLES, SHEET, assert_clean, said
 
 TABLE = pd.read_csv(io.StringIO(COUNTS), index_col=0, keep_default_na=False)
 DESCRIBED = pd.read_csv(io.StringIO(SHEET), index_col=0).loc[SAMPLES]
@@ -89,44 +87,97 @@ def test_a_damaged_file_is_refused(load, tmp_path):
         load(tmp_path / "study.h5ad")
 
 
+QUANTIFIED = TABLE.rename({"NA": "JUN"}).sort_index()
+SALMON = "Name\tLength\tEffectiveLength\tTPM\tNumReads"
+
+
+def assert_quantified(dataset):
+    assert dataset.values.to_dict() == QUANTIFIED.to_dict()
+
+
+def write_results(folder, path, header, row, footer=""):
+    """`row` makes the lines of a gene from its name, its number and its count."""
+    for sample, counts in QUANTIFIED.items():
+        rows = [row(gene, k, count) for k, (gene, count) in enumerate(counts.items())]
+        file = folder / "results" / path.format(sample)
+        file.parent.mkdir(parents=True, exist_ok=True)
+        file.write_text("\n".join(filter(None, [header, *rows, footer])) + "\n")
+    return folder / "results"
+
+
 def write_salmon(folder, name_of, file="quant.sf"):
     """Two rows a gene, with a quarter and three quarters of its reads."""
-    for sample, counts in TABLE.items():
-        rows = [
-            f"{name_of(gene, 2 * k + part)}\t900\t750.5\t1.5\t{count * share}\n"
-            for k, (gene, count) in enumerate(counts.items())
+
+    def rows(gene, k, count):
+        return "\n".join(
+            f"{name_of(gene, 2 * k + part)}\t900\t750.5\t1.5\t{count * share}"
             for part, share in enumerate([0.25, 0.75])
-        ]
-        (folder / sample).mkdir(parents=True, exist_ok=True)
-        header = "Name\tLength\tEffectiveLength\tTPM\tNumReads\n"
-        (folder / sample / file).write_text(header + "".join(rows))
-    return folder
+        )
+
+    return write_results(folder, "{}/" + file, SALMON, rows)
 
 
-def test_salmon_transcripts_need_their_genes(load, tmp_path):
-    folder = write_salmon(tmp_path / "salmon", lambda gene, k: f"ENST0000{k}.2")
+@pytest.mark.parametrize("header", ["", "TXNAME,GENEID\n", "transcript_id,gene_name\n"])
+def test_salmon_transcripts_need_their_genes(load, tmp_path, header):
+    folder = write_salmon(tmp_path, lambda gene, k: f"ENST0000{k}.2")
     with pytest.raises(InputError, match=r"rows are transcripts.*tx2gene\.tsv"):
         load(folder)
-    genes = TABLE.index.repeat(2)
-    (folder / "tx2gene.csv").write_text("".join(f"ENST0000{k},{g}\n" for k, g in enumerate(genes)))
-    assert_clean(load(folder))
+    pairs = "".join(f"ENST0000{k},{gene}\n" for k, gene in enumerate(QUANTIFIED.index.repeat(2)))
+    (tmp_path / "genes.csv").write_text(header + pairs)
+    assert_quantified(load(folder, gene_table=str(tmp_path / "genes.csv")))
+    (tmp_path / "genes.csv").rename(folder / "tx2gene.csv")
+    assert_quantified(load(folder))
     assert set(load(folder, values="normalised").values.stack()) == {3}
 
 
 def test_salmon_by_gene_and_with_gencode_names(load, tmp_path):
-    folder = write_salmon(
-        tmp_path / "salmon", lambda gene, k: f"ENST{k}|ENSG1|-|-|x|{gene}|9|type|"
-    )
-    assert_clean(load(folder))
-    write_salmon(folder, lambda gene, k: f"ENST{k}")
-    assert_clean(load(write_salmon(folder, lambda gene, k: gene, "quant.genes.sf")))
+    folder = write_salmon(tmp_path, lambda gene, k: f"ENST{k}|ENSG{k // 2}|-|-|x|{gene}|9|type|")
+    assert_quantified(load(folder))
+    write_salmon(tmp_path, lambda gene, k: f"ENST{k}")
+    assert_quantified(load(write_salmon(tmp_path, lambda gene, k: gene, "quant.genes.sf")))
 
 
 def test_salmon_results_must_share_an_index(load, tmp_path):
-    folder = write_salmon(tmp_path / "salmon", lambda gene, k: gene)
+    folder = write_salmon(tmp_path, lambda gene, k: gene)
     other = folder / "s2/quant.sf"
-    other.write_text(other.read_text().replace("AXL", "JUN"))
-    with pytest.raises(InputError, match=r"s2/quant.sf and .* list different transcripts"):
+    other.write_text(other.read_text().replace("AXL", "MYC"))
+    with pytest.raises(InputError, match=r"s2/quant.sf and .* list different genes"):
         load(folder)
-    with pytest.raises(InputError, match="none of its subfolders"):
+    with pytest.raises(InputError, match="holds no results"):
         load(folder / "s1")
+
+
+@pytest.mark.parametrize(
+    ("path", "header", "row", "footer"),
+    [
+        ("{}_quant/quant.sf", SALMON, "{gene}\t9\t7\t1.5\t{count}", ""),
+        ("{}/abundance.tsv", "target_id\test_counts\ttpm", "{gene}\t{count}\t1.5", ""),
+        (
+            "{}.genes.results",
+            "gene_id\ttranscript_id(s)\texpected_count",
+            "{gene}\ta,b\t{count}",
+            "",
+        ),
+        ("GSM1_{}.htseq.txt", "", "{gene}\t{count}", "__no_feature\t9000"),
+        ("{}.txt", "# Program:featureCounts\nGeneid\tLength\ta.bam", "{gene}\t9\t{count}", ""),
+    ],
+)
+def test_other_tools_folders(load, tmp_path, path, header, row, footer):
+    def line(gene, _, count):
+        return row.format(gene=gene, count=count)
+
+    assert_quantified(load(write_results(tmp_path, path, header, line, footer)))
+
+
+@pytest.mark.parametrize(
+    ("strand", "row"),
+    [("unstranded", "{0}\t5\t5"), ("forward", "1\t{0}\t0"), ("reverse", "1\t0\t{0}")],
+)
+def test_the_strand_of_stars_counts_is_the_one_with_the_reads(load, tmp_path, strand, row):
+    def line(gene, _, count):
+        return f"{gene}\t{row.format(count)}"
+
+    summary = "N_noFeature\t9000\t9000\t9000"
+    dataset = load(write_results(tmp_path, "{}ReadsPerGene.out.tab", summary, line))
+    assert_quantified(dataset)
+    assert f"Read the {strand}" in said(dataset)

@@ -7,9 +7,7 @@ from pbnflow.data.gene_ids import Annotation
 from pbnflow.data.kgml import read_kgml
 from pbnflow.data.priors import load_prior
 from pbnflow.errors import InputError
-from tests.reading import CASES, said
-
-pytest_plugins = ["tests.reading"]
+from tests.readers.small import CASES, said
 
 FILES = CASES / "files"
 GENES = ["AXL", "JUN", "MDM2", "MYC", "NA", "RELA", "ROR2", "STAT1", "TAGLN", "TF", "TP53", "WNT5A"]
@@ -32,6 +30,34 @@ def read(tmp_path, annotation):
 
 SIGNED = "JUN->AXL RELA-|TAGLN"
 UNSIGNED = "JUN-?AXL RELA-?TAGLN"
+OMNIPATH = """source,target,source_genesymbol,target_genesymbol,is_stimulation,is_inhibition,\
+consensus_stimulation,consensus_inhibition
+P05412,P30530,JUN,AXL,1,1,1,0
+COMPLEX:P01106_Q04206,Q01995,MYC_RELA,TAGLN,0,1,0,1
+"""
+PYSCENIC = """,,Enrichment,Enrichment,Enrichment
+,,AUC,Context,TargetGenes
+TF,MotifID,,,
+JUN,m1,0.1,"frozenset({'activating', 'top50'})","[('AXL', 5.2), ('MYC', 6e-05)]"
+RELA,m2,0.1,"frozenset({'repressing'})","[('TAGLN', 1.0)]"
+"""
+REACTOME = """Gene1,Gene2,Annotation,Direction,Score
+AXL,JUN,activated by,<-,1.0
+MYC,TP53,complex,-,1.0
+RELA,TAGLN,inhibit,-|,1.0
+"""
+SIGNOR = """ENTITYA,TYPEA,ENTITYB,TYPEB,EFFECT
+JUN,protein,AXL,protein,up-regulates quantity by repression
+MYC,protein,TP53,protein,form complex
+"""
+BIOGRID = """#BioGRID Interaction ID,Official Symbol Interactor A,Official Symbol Interactor B,\
+Experimental System
+103,JUN,AXL,Negative Genetic
+"""
+PATHWAY_COMMONS = """PARTICIPANT_A,INTERACTION_TYPE,PARTICIPANT_B
+JUN,controls-expression-of,AXL
+MYC,in-complex-with,TP53
+"""
 
 
 @pytest.mark.parametrize(
@@ -88,6 +114,22 @@ def test_the_cases(name, edges, annotation):
         ("3725\t1\t558\n7157\t-1\t558\n", "JUN->AXL TP53-|AXL"),
         ("source,target,weight\n3725,558,1\n7157,558,-2\n", "JUN->AXL TP53-|AXL"),
         ("ENSG00000177606.3,AXL\n", "JUN-?AXL"),
+        ("JUN\t3725\tAXL\t558\nRELA\t5970\tTAGLN\t6876\n", UNSIGNED),
+        ("JUN\tAXL\t1\nRELA\tTAGLN\t1\nMYC\tAXL\t0\n", UNSIGNED),
+        ("Source Target Type\nJUN AXL 1\nRELA TAGLN 2\n", UNSIGNED),
+        ("Name.Target,Name.TF\nAXL,JUN\nTAGLN,RELA\n", UNSIGNED),
+        ("Regulon,target,importance\nJUN(+),AXL,0.1\nRELA(+),TAGLN,0.3\n", UNSIGNED),
+        ("AXL\tactivated by\tJUN\nTAGLN\tis inhibited by\tRELA\n", SIGNED),
+        ("source,target,effect\nJUN,AXL,increases\nRELA,TAGLN,down\n", SIGNED),
+        ("JUN\t1\tand1\nRELA\t-1\tand1\nand1\t1\tAXL\n", "JUN->AXL RELA-|AXL"),
+        ("tf\ttargets\nJUN\tAXL, MYC\nRELA_pS536\tTAGLN\n", "JUN-?AXL JUN-?MYC"),
+        ("fromNode\ttoNode\tweight\tdirection\nJUN\tAXL\t0.3\tundirected\n", "JUN--AXL"),
+        (OMNIPATH, "JUN->AXL MYC-|TAGLN RELA-|TAGLN"),
+        (PYSCENIC, "JUN->AXL JUN->MYC RELA-|TAGLN"),
+        (REACTOME, "JUN->AXL MYC--TP53 RELA-|TAGLN"),
+        (SIGNOR, "JUN->AXL MYC--TP53"),
+        (BIOGRID, "JUN--AXL"),
+        (PATHWAY_COMMONS, "JUN-?AXL MYC--TP53"),
     ],
 )
 def test_layouts_of_edges(read, text, edges):
@@ -101,6 +143,7 @@ def test_layouts_of_edges(read, text, edges):
         "# chosen in May\naxl\njun\ntp53\n",
         "AXL, JUN, TP53",
         "558\n3725\n7157\n",
+        '"","x"\n"1",558\n"2",3725\n"3",7157\n',
         "AXL\ta kinase\nJUN\ta factor\nTP53\tthe guardian\n",
         ",logFC,padj\nAXL,-2,0.1\nJUN,1,0.1\nTP53,1,1\n",
         "ensembl,symbol\nENSG00000167601,AXL\nENSG00000177606,JUN\nENSG00000141510,TP53\n",
@@ -108,7 +151,7 @@ def test_layouts_of_edges(read, text, edges):
     ],
 )
 def test_lists_give_genes_and_no_edges(read, text):
-    prior = read(text)
+    prior = read(text, [*GENES, "A1BG", "A2M"])
     assert (prior.genes, drawn(prior)) == (("AXL", "JUN", "TP53"), "")
 
 
@@ -139,6 +182,26 @@ def test_gene_sets_give_genes_and_no_edges(annotation):
 def test_refusals(read, text, message):
     with pytest.raises(InputError, match=message):
         read(text)
+
+
+@pytest.mark.parametrize(
+    ("text", "measured", "edges"),
+    [
+        ("3725,558\n999,558\n", "AXL JUN 999", "999-?AXL JUN-?AXL"),
+        ("JUN,AXL,1\n", "1 558 3725", "3725->558"),
+        ("3725,558\n", "1 558 3725", "3725-?558"),
+        ("ENSG00000177606,ENSG00000167601\n", "558 3725", "3725-?558"),
+        ("ENSG01,ENSG02.1\n", "ENSG01.5 ENSG02.7", "ENSG01.5-?ENSG02.7"),
+        ("HLA-DRA,AXL\n", "HLA.DRA AXL", "HLA.DRA-?AXL"),
+    ],
+)
+def test_a_table_that_kept_its_own_names(read, text, measured, edges):
+    assert drawn(read(text, measured.split())) == edges
+
+
+def test_a_tables_row_numbers_are_not_looked_up_for_the_prior(read):
+    with pytest.raises(InputError, match="same kind of name"):
+        read("A1BG,A2M\n", ["1", "2", "3"])
 
 
 def test_a_frame_reads_as_its_file_does(annotation):

@@ -8,9 +8,7 @@ from pbnflow.config.data import Design
 from pbnflow.data.dataset import END_POINT, check_fittable, design_matrix, held_genes
 from pbnflow.data.loading import dataset_of
 from pbnflow.errors import InputError
-from tests.reading import SHEET, said, sheet_with
-
-pytest_plugins = ["tests.reading"]
+from tests.readers.small import SHEET, said, sheet_with
 
 
 def test_one_group_of_snapshots(load):

@@ -13,9 +13,7 @@ from pbnflow.data.matching import by_sample
 from pbnflow.data.sheets import read_sheet
 from pbnflow.errors import InputError
 from pbnflow.tables import read_table, write_table
-from tests.reading import COHORTS, COUNTS, SAMPLES, SHEET, assert_clean, said, sheet_with
-
-pytest_plugins = ["tests.reading"]
+from tests.readers.small import COHORTS, COUNTS, SAMPLES, SHEET, assert_clean, said, sheet_with
 
 SAVED_AS = {
     "clean": lambda text: text,
@@ -123,6 +121,16 @@ def labelled(titles, *rows):
         ("probe,alias,Gene.symbol", "p1,UFO,AXL", "p2,AP1,JUN"),
         ("tracking_id,gene_short_name,locus", "XLOC_000001,AXL,1:5-9", "XLOC_000002,JUN,2:5-9"),
         ("chrom,biotype,id", "chr1,lncRNA,AXL", "chr2,coding,JUN"),
+        ("gene_id", "gene-AXL", "gene-JUN|JUN"),
+        ("gene_id", "MSTRG.1|AXL", "JUN|JUN"),
+        ("gene", "GeneID:558", "hsa:3725"),
+        ("gene", "ensg00000167601", "ENSG00000177606.3.1"),
+        ("gene", "ENSG00000167601_AXL_protein_coding", "JUN|ENSG00000177606|protein_coding"),
+        ("gene", "GRCh38_ENSG00000167601", "GRCh38_ENSG00000177606"),
+        ("gene_id,transcript_name", "ENSG00000167601,AXL-201", "ENSG00000177606,JUN-201"),
+        ("gene_id,band", "ENSG00000167601,19q13.2", "ENSG00000177606,1p32.1"),
+        ("ensembl,description", "ENSG00000167601,receptor", "ENSG00000177606,oncogene"),
+        ("gene,mouse_ortholog_symbol", "AXL,Axl", "JUN,Jun"),
         ("ID_REF,ORF", "1007_s_at,AXL", "1053_at,JUN"),
     ],
 )
@@ -185,6 +193,10 @@ def test_symbols_and_other_species_need_no_annotation(load, tmp_path):
         "salmon/{}/quant.sf",
         "{}.hisat2.markdup.bam",
         "{}.genes.results",
+        "X.data.bam.{}.sorted.bam",
+        "bam.{}_Aligned.sortedByCoord.out.bam",
+        "{}_S2_L001.bam",
+        "count_{}",
     ],
 )
 def test_samples_are_found_under_the_names_that_tools_give_them(load, title):
@@ -208,6 +220,35 @@ def test_a_similar_name_is_not_the_same_sample(load, in_table, in_sheet):
         in_sheet: "not in the counts",
         in_table: "not in the sample sheet",
     }
+
+
+@pytest.mark.parametrize(
+    ("in_table", "in_sheet"),
+    [
+        ("{k}", "00{k}"),
+        ("GSM10000{k}_{word}.txt", "GSM10000{k}"),
+        ("S{k}_S{other}_L001.bam", "S{k}"),
+        ("D{k}_CD4+_Aligned.out.bam", "D{k}_CD4+"),
+    ],
+)
+def test_names_whose_surroundings_differ_among_the_samples(load, in_table, in_sheet):
+    def names(form):
+        return [form.format(k=k, other=7 - k, word="x" * k) for k in range(1, 7)]
+
+    dataset = load(renamed(COUNTS, *names(in_table)), renamed(SHEET, *names(in_sheet)))
+    assert dataset.values.loc["NA", names(in_sheet)].tolist() == [1, 2, 3, 4, 5, 6]
+
+
+def test_a_whole_name_is_better_evidence_than_a_part(load):
+    names = [f"{mouse}_liver" for mouse in "abcdef"]
+    sheet = sheet_with(sample=list("fedcba"), library=names)
+    assert load(renamed(COUNTS, *names), sheet).samples.cohort["a_liver"] == "source"
+
+
+def test_a_sheet_may_have_a_row_for_each_run_and_geoquerys_titles(load):
+    dataset = load(sheet=SHEET.replace("group", "group:ch1") + "s1,ill,second lane\n")
+    assert_clean(dataset)
+    assert "1 row(s) of the sheet repeat a sample" in said(dataset)
 
 
 def test_two_columns_for_each_sample_are_ambiguous(load):
@@ -240,6 +281,28 @@ def test_a_table_with_a_row_a_sample_is_turned_round(load):
     assert_clean(load(table.T.to_csv()))
     assert_clean(load(table.T.join(sheet).to_csv()))
     assert_clean(load(table.T.to_csv(), sheet_with(knocked_out=["AXL", "HLA-DRA"] * 3)))
+
+
+def test_one_table_may_hold_both_the_design_and_the_genes(load, annotation):
+    table, sheet = frames()
+    both = sheet.join(table.T).assign(replicate=[1, 2, 3] * 2)
+    assert_clean(load("My study\n" + both.to_csv(), None))
+    assert_clean(dataset_of(both, None, Design.checked({"cohorts": COHORTS}), annotation))
+    unnamed = load(both.to_csv(index=False), None)
+    assert unnamed.values.loc["NA"].to_dict() == {f"line {k}": 8 - k for k in range(2, 8)}
+    assert "not genes: group, batch, replicate." in said(unnamed)
+
+
+def test_a_platforms_table_names_the_probes(load, tmp_path):
+    platform = tmp_path / "GPL1.txt"
+    platform.write_text(
+        "#ID = probe set\n!platform_table_begin\nID\tGene Title\tGene Symbol\tENTREZ_GENE_ID\n"
+        "1\tAXL kinase\tAXL\t558\n2\tAXL kinase\tAXL\t558\n3\t\t\t\n!platform_table_end\n"
+    )
+    dataset = load(labelled("ID_REF", "1", "2", "3"), gene_table=str(platform))
+    assert dataset.values.s1.to_dict() == {"AXL": 2}
+    with pytest.raises(InputError, match="has none of the names"):
+        load(gene_table=str(platform))
 
 
 def test_with_no_sheet_the_expected_genes_show_the_way_round(load):

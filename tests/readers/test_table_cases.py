@@ -12,9 +12,7 @@ from pbnflow.data.grid import read_grid
 from pbnflow.data.loading import DataFiles, load_dataset
 from pbnflow.data.priors import load_prior
 from pbnflow.errors import InputError
-from tests.reading import CASES, said
-
-pytest_plugins = ["tests.reading"]
+from tests.readers.small import CASES, said
 
 FILES = CASES / "files"
 FIVE_EDGES = {"TP53 MDM2": 1, "TP53 BAX": 1, "MYC CDKN1A": -1, "JUN IL6": 1, "STAT3 MYC": 1}
@@ -211,3 +209,26 @@ def test_published_data_sets_load(name, shared, mirror, tmp_path):
     check_fittable(dataset)
     assert dataset.values.shape == shape
     assert {"STAT1", "Stat1"} & set(dataset.values.index)
+
+
+WELLS = {"time": {"column": "minutes"}, "treatment": "stimulus", "keep": {"inhibitor": "DMSO"}}
+
+
+@pytest.mark.parametrize(
+    ("name", "design", "genes"),
+    [
+        (
+            "yeast_rapamycin/timeseries.tsv",
+            {"time": {"column": "time"}, "subject": "replicate"},
+            100,
+        ),
+        ("inhibitors/MCF7.tsv", WELLS, 35),
+        ("inhibitors/BT20.tsv", WELLS, 35),
+        ("dream4/size10_1/timeseries.tsv", {"time": {"column": "Time"}}, 10),
+    ],
+)
+def test_published_time_courses_load(name, design, genes, shared, annotation):
+    files = DataFiles(shared / "experiments" / name)
+    dataset = load_dataset(files, Design.checked(design | {"values": "log"}), annotation)
+    check_fittable(dataset)
+    assert len(dataset.values) == genes
