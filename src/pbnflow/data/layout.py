@@ -38,22 +38,35 @@ def table_in(grid: Grid, sheet: Sheet | None, naming: Collection[str] = ()) -> E
 def upright(table: ExpressionTable, sheet: Sheet | None, genes: Collection[str]) -> ExpressionTable:
     """The table with a row a gene. It is turned round if more of the sheet's samples name its
     rows than its columns or, with no sheet, if more of `genes` name its columns than its rows."""
-    if sheet:
-        across = most_matched(sheet, table.titles)
-        if across > min(len(sheet.cells), len(table.titles)) / 2 > 1:
-            return table
-        labels = _first_columns(table)
-        down = [_samples_among(column, sheet) for column in labels]
-        if max(down) <= across:
-            return table
-        names = down.index(max(down))
-        return _turned(table, labels[names], _gene_columns(table, sheet.cells.columns, names))
+    names = _rows_of_samples(table, sheet) if sheet else _rows_across_genes(table, genes)
+    if names is None:
+        return table
+    described = sheet.cells.columns if sheet else ()
+    samples = as_text(table.cells.iloc[:, names])
+    return _turned(table, samples, _gene_columns(table, described, names))
+
+
+def _rows_of_samples(table: ExpressionTable, sheet: Sheet) -> int | None:
+    """The position of the column that names the sheet's samples, unless the header does."""
+    rows, columns = table.cells.shape
+    # The shorter side is the quicker to search, and settles it if it has most of the samples.
+    most = min(len(sheet.cells), rows, columns) / 2
+    if rows >= columns and most_matched(sheet, table.titles) > most > 1:
+        return None
+    down = [_samples_among(column, sheet) for column in _first_columns(table)]
+    settled = rows < columns and max(down) > len(sheet.cells) / 2 > 1
+    if settled or max(down) > most_matched(sheet, table.titles):
+        return down.index(max(down))
+    return None
+
+
+def _rows_across_genes(table: ExpressionTable, genes: Collection[str]) -> int | None:
+    """The position of the column that names the rows, if the header names the genes."""
     spelling, labels = Spelling(genes), _first_columns(table)
     across = sum(bool(spelling.get(title)) for title in table.titles)
     if not across or any(column.map(spelling.get).nunique() >= across for column in labels):
-        return table
-    names = next((k for k, column in enumerate(labels) if not holds_numbers(column)), 0)
-    return _turned(table, labels[names], _gene_columns(table, (), names))
+        return None
+    return next((k for k, column in enumerate(labels) if not holds_numbers(column)), 0)
 
 
 def split_off_sheet(
