@@ -132,6 +132,14 @@ def test_a_zero_in_every_gene_and_constant_genes():
         with_holes.fit(genes={"include": "SIM1"})
 
 
+def test_samples_that_differ_only_in_depth_are_refused():
+    handed = snapshots()
+    depths = np.outer(handed.table.iloc[:, 0] + 1, np.arange(1, 41))
+    table = pd.DataFrame(depths, handed.table.index, handed.table.columns)
+    with pytest.raises(InputError, match="once sequencing depth"):
+        handed._replace(table=table).fit()
+
+
 def test_genes_that_a_prior_connects_are_chosen_and_their_edges_counted():
     handed = snapshots(background=60)
     chain = [f"BG{number:04}" for number in range(1, 7)]

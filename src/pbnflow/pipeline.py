@@ -46,15 +46,20 @@ class Inference:
     threads: int = 1
 
     @cached_property
-    def pool(self) -> GenePool:
+    def _logs(self) -> pd.DataFrame:
         check_fittable(self.dataset)
+        return log_values(self.dataset)
+
+    @cached_property
+    def pool(self) -> GenePool:
         use_edges = self.settings.rules.prior_edges != "ignored"
-        return gene_pool(self.dataset, self.prior, self.settings.required_genes, use_edges)
+        return gene_pool(
+            self.dataset, self._logs, self.prior, self.settings.required_genes, use_edges
+        )
 
     @cached_property
     def values(self) -> pd.DataFrame:
-        genes = self.pool.genes
-        return log_values(self.dataset).loc[genes]
+        return self._logs.loc[self.pool.genes]
 
     @cached_property
     def choice(self) -> Choice:

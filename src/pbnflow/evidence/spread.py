@@ -24,12 +24,10 @@ def _bootstrap_bounds(fitted: Floats, drawn: Floats, confidence: float) -> Float
 
 
 def _posterior_bounds(drawn: Floats, confidence: float) -> Floats:
-    """The same quantile of each gain, so low that all lie above theirs in most plausible networks."""
-    ordered = np.sort(drawn, axis=0)
-    ranks = [
-        own.searchsorted(gains, "right") - 1 for own, gains in zip(ordered.T, drawn.T, strict=True)
-    ]
-    return ordered[np.quantile(np.min(ranks, axis=0), 1 - confidence, method="lower")]
+    """One quantile of each gain, so low that in most networks all gains lie above theirs."""
+    lowest_ranks = pd.DataFrame(drawn).rank(method="max").min(axis=1).astype(int)
+    rank = np.quantile(lowest_ranks, 1 - confidence, method="lower")
+    return np.sort(drawn, axis=0)[rank - 1]
 
 
 def spreads(

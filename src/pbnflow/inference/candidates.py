@@ -17,6 +17,7 @@ from pbnflow.inference.observations import input_name
 _SCREENED_MEAN = 10  # counts; weaker genes are too noisy to be worth a place
 _FOR_REGULATORS = 0.25  # of the places, where a prior knows regulators of the leading genes
 _LEADING = 20
+_LEAST_SPAN = 1e-6
 
 
 @dataclass(frozen=True)
@@ -34,13 +35,17 @@ class GenePool:
         return self.required.union(self.optional)
 
 
-def gene_pool(dataset: Dataset, prior: Prior, named: Sequence[str], use_edges: bool) -> GenePool:
+def gene_pool(
+    dataset: Dataset, logs: pd.DataFrame, prior: Prior, named: Sequence[str], use_edges: bool
+) -> GenePool:
+    """`logs` are the dataset's values once they are normalised."""
     table = dataset.values
     held = {gene for cell in dataset.samples.held.unique() for gene in held_genes(cell)}
     treatments = {input_name(name, tuple(table.index)) for name in set(dataset.samples.treatment)}
     genes = find_genes([name for name in named if name not in treatments], table.index)
     required = pd.Index(sorted({*genes, *held}), object)
-    varies = pd.Series(np.ptp(table.to_numpy(), axis=1) > 0, table.index)
+    spans = np.minimum(np.ptp(table.to_numpy(), axis=1), np.ptp(logs.to_numpy(), axis=1))
+    varies = pd.Series(spans > _LEAST_SPAN, table.index)
     if len(flat := required[~varies[required]]):
         raise InputError(
             f"{listing(flat)} has one value in every sample, so it has no off and on. "
@@ -51,7 +56,10 @@ def gene_pool(dataset: Dataset, prior: Prior, named: Sequence[str], use_edges: b
         notes.append(f"{len(flat):,} constant gene(s) cannot be candidates: {listing(flat)}.")
     optional = optional[varies[optional]]
     if len(optional) + len(required) < 2:
-        raise InputError("Fewer than two genes are left to choose from. Widen the prior.")
+        raise InputError(
+            "Fewer than two of the candidate genes vary, once sequencing depth and covariates are "
+            "allowed for. Check the table, or widen the prior."
+        )
     weak = holds_counts(dataset) & (table.mean(axis=1)[optional] < _SCREENED_MEAN)
     edges = prior.edges if use_edges else prior.edges.head(0)
     return GenePool(required, optional, weak, edges, tuple(notes))
