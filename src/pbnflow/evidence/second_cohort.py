@@ -163,7 +163,8 @@ class SecondCohort:
     @cached_property
     def levels(self) -> pd.DataFrame:
         """Of the model's genes that were measured and vary, under the model's names."""
-        dataset, nodes = self.dataset, self.networks["source"].nodes
+        dataset, network = self.dataset, self.networks["source"]
+        nodes = network.nodes
         values, spelling = log_values(dataset), Spelling(dataset.values.index)
         found = {node: gene for node in nodes if (gene := spelling.get(node))}
         values = values.loc[list(found.values())].set_axis(list(found))
@@ -174,7 +175,9 @@ class SecondCohort:
                 f"({listing(dataset.values.index, 5)}). Use the same kind of name in both."
             )
         kind, timing = dataset.kind, dataset.timing
-        return fit_scale(values, Binarisation(), kind, timing, pseudocount(dataset)).levels(values)
+        scale = fit_scale(values, Binarisation(), kind, timing, pseudocount(dataset))
+        # Rules that were written for bits are judged on bits.
+        return scale.levels(values) if network.inferred else scale.bits(values).astype(float)
 
     @property
     def missing(self) -> list[str]:
