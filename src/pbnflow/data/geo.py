@@ -100,9 +100,3 @@ def matrix_table(grid: Grid) -> ExpressionTable:
     gaps = missing(cells).any(axis=1)
     note = f"Left out {gaps.sum():,} row(s) with missing values: {listing(cells.iloc[:, 0][gaps])}."
     return ExpressionTable(cells[~gaps], grid.origin, (note,) if gaps.any() else ())
-
-
-def read_soft(path: str) -> pd.DataFrame:
-    from pbnflow.data.grid import read_grid
-
-    return sample_sheet(read_grid(path)).cells

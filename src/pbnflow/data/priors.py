@@ -11,7 +11,6 @@ import pandas as pd
 from pbnflow.data.edges import knowledge_in, names_in, read_edges
 from pbnflow.data.gene_ids import CROWDED, Annotation, are_entrez, crowding, parse_id, parse_ids
 from pbnflow.data.genes import Spelling
-from pbnflow.data.genes import find_genes as find_genes
 from pbnflow.data.grid import read_grid
 from pbnflow.data.kgml import read_kgml
 from pbnflow.data.relations import Edge, Knowledge
