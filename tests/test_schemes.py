@@ -41,8 +41,9 @@ def test_rates_that_differ_by_twelve_powers_of_ten():
 
 @pytest.mark.parametrize("updates", SCHEMES)
 @pytest.mark.parametrize("held", [{}, {"g2": 1}])
-def test_samples_follow_the_dense_step(updates, held):
-    network = dense.with_rates(random_network(5, inputs=1), 5, 0.5)
+@pytest.mark.parametrize("decades", [0.5, 1.5])
+def test_samples_follow_the_dense_step(updates, held, decades):
+    network = dense.with_rates(random_network(5, inputs=1), 5, decades)
     states = np.tile(np.array([1, 0, 0, 1, 1], np.uint8), (100_000, 1))
     after = dynamics_of(network, updates, 0.1).sample(states, np.random.default_rng(0), held)
     seen = np.bincount(after @ [16, 8, 4, 2, 1], minlength=32) / len(after)

@@ -22,7 +22,7 @@ class Asynchronous(Dynamics):
     """
 
     updates = "asynchronous"
-    sampling_cost = 6
+    sampling_cost = 5
     remedy = f"Hold some nodes, so that at most {MOST_EXACT_NODES} bear on the target"
 
     @cached_property

@@ -14,12 +14,12 @@ import numpy as np
 from pbnflow.compiled import Floats, Ints, kernel
 from pbnflow.dynamics.base import ExactStep
 from pbnflow.dynamics.expectation import table_rows
+from pbnflow.dynamics.poisson import poisson_weights
 from pbnflow.errors import TooLargeError
 from pbnflow.network.model import Network
 from pbnflow.network.rule import Rule
 
 _BLOCK_BITS = 6  # states are handled in blocks that differ in this many last nodes
-_NEGLIGIBLE = 1e-14  # the weight of a term that is left out
 _MOST_WORK = 2e10  # multiply-adds for each unit of time
 _MOST_DENSE_NODES = 11
 
@@ -73,15 +73,6 @@ def _series(rates: _Rates, clock: _Clock, vector: Floats) -> Floats:
             total[state] += weight * new[state]
         old, new = new, old
     return total
-
-
-def _poisson_weights(mean: float) -> Floats:
-    """Built outwards from the likeliest count, so that large means do not underflow."""
-    mode = int(mean)
-    below = np.cumprod(np.arange(mode, 0, -1) / mean)[::-1]
-    above = np.cumprod(mean / np.arange(mode + 1, mode + 40 + 9 * mean**0.5))
-    weights = np.concatenate([below, [1], above[above > _NEGLIGIBLE]])
-    return weights / weights.sum()
 
 
 def _gene_rates(gene: str, rule: Rule, up_down: Floats, noise: float, bits: list[str]) -> _Rates:
@@ -165,14 +156,14 @@ class Flow(ExactStep):
             return _Clock(genes, leaving, rate, np.zeros(0))
         if rate * width * self.laws > _MOST_WORK:
             raise TooLargeError(f"their rates, which sum to {rate:,.0f}, are too fast for so many")
-        return _Clock(genes, leaving, rate, _poisson_weights(max(ticks, 1e-300)))
+        return _Clock(genes, leaving, rate, poisson_weights(max(ticks, 1e-300)))
 
     def _matrix(self, clock: _Clock) -> Floats:
         """The chance of going from each state (row) to each, by squaring that for a short time."""
         key = clock.genes.tobytes()
         if key not in self._matrices:
             halvings = int(np.ceil(np.log2(clock.rate * self._time)))
-            short = clock._replace(weights=_poisson_weights(clock.rate * self._time / 2**halvings))
+            short = clock._replace(weights=poisson_weights(clock.rate * self._time / 2**halvings))
             matrix = np.array([_series(self._into, short, row) for row in np.eye(self.laws)])
             for _ in range(halvings):
                 matrix = matrix @ matrix

@@ -5,11 +5,13 @@ from typing import NamedTuple
 import numpy as np
 
 from pbnflow.compiled import Bits, Floats, Ints, kernel, kernel_part, random_bits, uniform
+from pbnflow.dynamics.poisson import poisson_weights
 from pbnflow.errors import TooLargeError
 from pbnflow.network.model import Network
 from pbnflow.network.simulation import Program
 
 _MOST_SWITCHES = 100_000  # in one step
+_FASTEST_TICK = 4.0  # per node; with faster rates, too many ticks would switch nothing
 _TOO_FAST = (
     f"Genes switch more than {_MOST_SWITCHES:,} times in one unit of time, which is too often to "
     "simulate. Lower the model's fastest rates, or the noise."
@@ -21,6 +23,8 @@ class Sampler(NamedTuple):
     continuous: bool
     noise: Floats
     rates: Floats  # up and down, for each node
+    fastest: float  # no node switches at a greater rate
+    ticks: Floats  # the chance of at most so many ticks in a step; empty if `fastest` is too fast
     reader_spans: Ints  # where each node's part of `readers` begins
     readers: Ints  # the nodes whose rates change when it switches, itself included
     scratch: Floats  # a chance or a rate for each node
@@ -32,11 +36,15 @@ def new_sampler(network: Network, noise: Floats, rates: Floats | None) -> Sample
     for gene, rule in network.rules.items():
         for regulator in rule.regulators:
             readers[network.index[regulator]].add(network.index[gene])
+    fastest = 0.0 if rates is None else float(rates.max() + noise.max())
+    ticking = 0 < fastest <= _FASTEST_TICK
     return Sampler(
         program=network.program,
         continuous=rates is not None,
         noise=noise,
         rates=np.zeros((0, 2)) if rates is None else rates,
+        fastest=fastest,
+        ticks=poisson_weights(fastest * len(network)).cumsum() if ticking else np.zeros(0),
         reader_spans=np.cumsum([0, *map(len, readers)]),
         readers=np.concatenate([sorted(group) for group in readers]),
         scratch=np.zeros(len(network)),
@@ -80,8 +88,21 @@ def _switch_rate(sampler: Sampler, node: int, state: Bits) -> float:
 
 
 @kernel_part
-def _run_unit_of_time(sampler: Sampler, state: Bits, key: np.uint64) -> None:
-    """Gillespie's method."""
+def _run_ticks(sampler: Sampler, state: Bits, key: np.uint64) -> None:
+    """Each tick offers one node a switch. Runs with one key get the same offers in any state."""
+    u, drawn, ticks = np.uint64, uniform(key, 0), 0
+    while ticks + 1 < len(sampler.ticks) and sampler.ticks[ticks] < drawn:
+        ticks += 1
+    for tick in range(ticks):
+        bits = random_bits(key, tick + 1)
+        node = np.int64((bits >> u(32)) * u(len(state)) >> u(32))
+        level = np.int64(bits & u(2**32 - 1)) * 2.0**-32 * sampler.fastest
+        state[node] ^= level < _switch_rate(sampler, node, state)
+
+
+@kernel_part
+def _run_switches(sampler: Sampler, state: Bits, key: np.uint64) -> None:
+    """Gillespie's method, which goes from one switch to the next."""
     rates, time = sampler.scratch, 0.0
     for node in range(len(state)):
         rates[node] = _switch_rate(sampler, node, state)
@@ -108,8 +129,10 @@ def draw_step(sampler: Sampler, state: Bits, key: np.uint64) -> None:
     if next_chances(sampler, state):
         for node in range(len(state)):
             state[node] = uniform(key, node) < sampler.scratch[node]
+    elif len(sampler.ticks):
+        _run_ticks(sampler, state, key)
     else:
-        _run_unit_of_time(sampler, state, key)
+        _run_switches(sampler, state, key)
 
 
 @kernel

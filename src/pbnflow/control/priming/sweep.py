@@ -3,6 +3,7 @@
 from collections.abc import Mapping
 from dataclasses import dataclass
 from functools import cached_property
+from typing import NamedTuple
 
 import numpy as np
 import pandas as pd
@@ -21,7 +22,7 @@ from pbnflow.control.priming.candidates import (
     preferred,
     schedules,
 )
-from pbnflow.control.priming.trial import USUAL_EPISODES, Effect, Trial
+from pbnflow.control.priming.trial import USUAL_EPISODES, Curve, Effect, Trial
 from pbnflow.control.problem import ControlProblem
 from pbnflow.control.question import Question
 from pbnflow.parallel import progress
@@ -48,6 +49,11 @@ class PrimingResult:
         return "\n".join([heading, shown.to_string(index=False), *self.notes])
 
 
+class _Reading(NamedTuple):
+    effect: Effect
+    curve: Curve
+
+
 class Sweep:
     """Exact where that is quick enough. Otherwise all are simulated, and the leaders are measured
     afresh, because the best of many noisy estimates is too high.
@@ -57,7 +63,7 @@ class Sweep:
         self.problem, self._settings, self._seed = problem, settings, seed
         self._candidates = candidates(problem, settings)
         self._screening = self._trial_for(self._candidates)
-        self._trials: dict[Intervention, Trial] = {}  # the one that gave each effect
+        self._readings: dict[Intervention, _Reading] = {}
 
     @cached_property
     def singles(self) -> list[Effect]:
@@ -82,19 +88,21 @@ class Sweep:
 
     def table(self) -> pd.DataFrame:
         """A row for each single hold, and then for each pair."""
-        effects = [*self.singles, *self.pairs]
-        rows = [tables.row(effect, self._trials[effect.intervention]) for effect in effects]
+        rows = []
+        for effect in [*self.singles, *self.pairs]:
+            curve = self._readings[effect.intervention].curve
+            rows.append(tables.row(effect, curve.share[-1], curve.sham[-1]))
         return tables.holds_table(rows, self.problem.question)
 
     def curves(self, effects: list[Effect]) -> pd.DataFrame:
         holds = [effect.intervention for effect in effects]
-        return tables.curves_table({hold: self._trials[hold].curve(hold) for hold in holds})
+        return tables.curves_table({hold: self._readings[hold].curve for hold in holds})
 
     def single_curves(self) -> pd.DataFrame:
         """The shams' curves, and those of the single holds."""
         holds = [effect.intervention for effect in self.singles]
         shams = {hold.sham: self._screening.curve(hold.sham) for hold in holds}
-        curves = {hold: self._trials[hold].curve(hold) for hold in holds}
+        curves = {hold: self._readings[hold].curve for hold in holds}
         return tables.curves_by_gene(shams | curves)
 
     def followed_by(self, policy: Policy, holds: list[Intervention]) -> pd.DataFrame:
@@ -102,7 +110,7 @@ class Sweep:
         policy.check_fits(self.problem)
         trial = self._trial_for(self._candidates, policy)
         brief = [hold for hold in holds if not hold.sustained]
-        rows = [tables.row(trial.effect(hold), trial) for hold in brief]
+        rows = [tables.row(trial.effect(hold), *trial.final_shares(hold)) for hold in brief]
         return tables.holds_table(rows, self.problem.question)
 
     def _best_of_every_pair(self) -> list[Intervention]:
@@ -135,13 +143,16 @@ class Sweep:
         return confirming_trial(self.problem, follow_up_steps, self._seed)
 
     def _measured(self, holds: list[Intervention]) -> list[Effect]:
-        self._trials |= dict.fromkeys(holds, self._screening)
-        effects = self._screening.effects(progress("holding", len(holds), iterable=holds))
-        if self._screening.episodes is None:
-            return effects
-        leading = {hold.holds for hold in leaders(effects, _CONFIRMED)}
-        self._trials |= {hold: self._confirming for hold in holds if hold.holds in leading}
-        return [self._trials[hold].effect(hold) for hold in holds]
+        effects = self._read(holds, self._screening)
+        if self._screening.episodes:
+            leading = {hold.holds for hold in leaders(effects, _CONFIRMED)}
+            self._read([hold for hold in holds if hold.holds in leading], self._confirming)
+        return [self._readings[hold].effect for hold in holds]
+
+    def _read(self, holds: list[Intervention], trial: Trial) -> list[Effect]:
+        for hold in progress("holding", len(holds), iterable=holds):
+            self._readings[hold] = _Reading(trial.effect(hold), trial.curve(hold))
+        return [self._readings[hold].effect for hold in holds]
 
 
 def confirming_trial(problem: ControlProblem, follow_up_steps: int | None, seed: int) -> Trial:

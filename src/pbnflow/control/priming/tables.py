@@ -7,7 +7,7 @@ import numpy as np
 import pandas as pd
 
 from pbnflow.control.intervention import NONE, Intervention
-from pbnflow.control.priming.trial import Curve, Effect, Trial
+from pbnflow.control.priming.trial import Curve, Effect
 from pbnflow.control.question import Question
 
 _WHOLE_NUMBERS = dict.fromkeys(["value", "partner_value", "duration", "episodes"], "Int64")
@@ -32,11 +32,10 @@ class HoldRow(NamedTuple):
     hold: str
 
 
-def row(effect: Effect, trial: Trial) -> HoldRow:
+def row(effect: Effect, in_target_at_end: float, sham_at_end: float) -> HoldRow:
     hold = effect.intervention
     gene, value = hold.holds[0]
     partner, partner_value = hold.holds[1] if len(hold.holds) > 1 else _NO_GENE
-    in_target_at_end, sham_at_end = trial.final_shares(hold)
     return HoldRow(
         gene=gene,
         value=value,

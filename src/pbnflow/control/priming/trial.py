@@ -20,7 +20,7 @@ from pbnflow.control.problem import ControlProblem
 from pbnflow.errors import TooLargeError
 
 USUAL_EPISODES = 4000
-USUAL_WORK, QUICK_WORK = 2e8, 2e6  # multiply-adds in an exact step: about 0.1 s, and 1 ms
+USUAL_WORK, QUICK_WORK = 5e7, 1e6  # multiply-adds in an exact step
 _EXACT_NODES, _EXACT_CELLS = 20, 2**26
 
 
@@ -76,7 +76,7 @@ class Trial:
         exact_work: float = USUAL_WORK,
     ) -> None:
         self.problem, self._follow_up_steps = problem, follow_up_steps
-        policy = policy or NoAction(problem)
+        self._policy = policy = policy or NoAction(problem)
         self._bearing = problem.dynamics.bearing_on(problem.goal.nodes)
         self._bearing |= relevant_nodes(problem, policy.reads)
         exact = self._exact_runs(policy, exact_work)
@@ -169,6 +169,7 @@ class Trial:
         return np.append(shares, self._runs.shares_after(release, goal)) if release else shares
 
     def _measure_final_share(self, intervention: Intervention, goal: Goal) -> float:
-        if release := self._release(intervention):
+        release = self._release(intervention)
+        if release and not isinstance(self._policy, NoAction):
             return self._runs.final_share(release, goal)
         return float(self._shares(intervention, goal)[-1])
