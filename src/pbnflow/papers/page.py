@@ -33,7 +33,7 @@ _PREMISE_NOT_RUN = (
     "config/examples/melanoma_premise.yaml runs it, and docs/reproduction.md gives its result."
 )
 _LABELS = {"source": "non-responders", "reference": "responders"}
-_VERDICTS = {"reproduced": "reproduced", "differs": "not reproduced", "not testable": "untested"}
+_VERDICTS = {"reproduced": "reproduced", "differs": "differing", "not testable": "not testable"}
 _PRECEDENCE = ["differs", "reproduced", "not testable"]
 _COLUMNS = ["claim", "verdict", "paper", "ours", "tolerance", "analysis", "remark"]
 _RULE = "A claim is reproduced if our value lies within the tolerance of the paper's."

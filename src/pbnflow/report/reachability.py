@@ -8,18 +8,22 @@ import pandas as pd
 from pbnflow.report import style
 from pbnflow.report.figure import Figure
 from pbnflow.report.page import Page
-from pbnflow.report.parts import Headline, Section
+from pbnflow.report.parts import Fold, Headline, Section
 from pbnflow.report.table import Table
 from pbnflow.report.words import counted
 from pbnflow.tables import read_table
 
 _METHODS = {"none": "no transfer", "pad": "pad", "copy": "copy", "shift": "shift"}
 _SPANS = {"early_error": "the first 0.1% of training", "mean_error": "all of training"}
+_MEASURES = {
+    "first_hit": "chance of reaching the target",
+    "lasting": "share of time in the target over the last third of a run that ends",
+}
 _MOST_NODES, _NEAR, _EXACT_PERCENT = 40, 0.01, ".2%"
 _QUESTION = (
-    "Each experiment asks how to set a network's inputs, step by step, so that it is in the target "
-    "at least once by a deadline. Q-learning finds a policy by trial and error, in millions of "
-    "episodes. An exact solver gives the optimum, the highest chance that any policy can have."
+    "Each experiment asks how to act on a network, step by step, so that it reaches the target by "
+    "a deadline. Q-learning finds a policy by trial and error, over many episodes. An exact solver "
+    "gives the optimum: the highest success that any policy can have."
 )
 _TRANSFER = (
     "Transfer gives Q-learning a head start: it begins from the table that it learned for an "
@@ -145,23 +149,27 @@ def _experiment(folder: Path, first: pd.Series) -> Section:
     name, about = folder.name, f"{folder.name}: {first.network}, {_deadline(first.horizon)}"
     curves, path = read_table(folder / "curves.tsv"), read_table(folder / "path.tsv")
     outcome = (
-        f"In the network {first.network}, the learned policy reaches the target "
-        f"{_deadline(first.horizon)} with a chance of {first.success:.2%}."
+        f"In the network {first.network}, the learned policy's {_MEASURES[first.outcome]} "
+        f"{_deadline(first.horizon)} is {first.success:.2%}."
     )
     if pd.notna(first.optimum):
         outcome += f" The optimum is {first.optimum:.2%}."
+    outcome += f" Updates are {first.updates}, and the actions are: {first.actions}."
+    training = [
+        _error(name, curves, about) if curves.error.notna().any() else None,
+        _reward(name, curves, about),
+        _contrasts(read_table(folder / "contrasts.tsv")),
+    ]
     return Section(
         name,
         [
             outcome,
             *(folder / "notes.txt").read_text("utf-8").splitlines(),
-            _error(name, curves, about) if curves.error.notna().any() else None,
-            _reward(name, curves, about),
-            _contrasts(read_table(folder / "contrasts.tsv")),
             _path(name, path, about) if len(path) else None,
+            Fold("How the training went", training),
             Table(
                 "The optimum for each deadline",
-                "The highest chance of being in the target at least once within that many steps.",
+                f"The highest {_MEASURES[first.outcome]} within that many steps.",
                 read_table(folder / "horizons.tsv"),
                 {"optimum": ".5%"},
                 folded=True,
@@ -189,8 +197,7 @@ def reachability_page(folder: Path, summary: pd.DataFrame) -> Page:
     scores = summary[["experiment", "method", *shares, "horizon", "network", "repetitions"]]
     overview = Table(
         "Learned beside optimal",
-        "The chance of being in the target at least once by the deadline, as the mean and the "
-        "worst of the repetitions.",
+        "Each policy's success by the deadline, as the mean and the worst of the repetitions.",
         scores.replace({"method": _METHODS}),
         dict.fromkeys(shares, _EXACT_PERCENT),
         headings={"worst_success": "worst", "horizon": "deadline (steps)", "method": "transfer"},

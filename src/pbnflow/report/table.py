@@ -11,7 +11,7 @@ from pbnflow.tables import to_tsv
 
 PERCENT = ".1%"  # a share
 POINTS = "points"  # a difference between two shares
-_MOST_ROWS, _LONGEST_CELL, _LONG_CELL = 1000, 400, 40
+_MOST_ROWS, _LONGEST_CELL, _LONG_CELL = 1000, 400, 30
 
 
 class Cell(NamedTuple):
