@@ -64,6 +64,16 @@ def write_config(folder, config):
 def snakemake(folder, *options, snakefile=BUNDLE / "Snakefile", config="my.yaml", env=None):
     command = [sys.executable, "-m", "snakemake", *options, "-s", snakefile, "--directory", folder]
     command += ["--configfile", folder / config] if config else []
+    return _run(command, folder, env)
+
+
+def pbnflow_run(folder, *options):
+    return _run(
+        [sys.executable, "-c", "from pbnflow.cli import main; main()", "run", *options], folder
+    )
+
+
+def _run(command, folder, env=None):
     return subprocess.run(
         command, stdout=subprocess.PIPE, stderr=subprocess.STDOUT, text=True, env=env, cwd=folder
     )

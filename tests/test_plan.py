@@ -4,6 +4,7 @@ import os
 import signal
 import sys
 from pathlib import Path
+from types import SimpleNamespace
 
 import pytest
 from filelock import FileLock
@@ -70,6 +71,21 @@ def test_a_file_counts_by_its_content(monkeypatch, analysis, setting, file, reme
     Path("other").replace(file)
     assert step(analysis, setting) != before
     assert step(analysis, "horizon") == unrelated
+
+
+def test_a_download_counts_by_the_mirrors_content(monkeypatch):
+    monkeypatch.setenv("PBNFLOW_MIRROR", "mirror")
+    plan, wildcards = WorkflowPlan({"analyses": {"a": MODEL}}), SimpleNamespace(file="hsa99999.xml")
+    write("mirror/hsa99999.xml", "results/downloads/hsa99999.xml")
+    before = plan.download_hash(wildcards)
+    write("mirror/hsa99999.xml", text="new")
+    assert plan.download_hash(wildcards) != before
+
+
+def test_a_missing_file_is_refused(capsys):
+    with pytest.raises(SystemExit):
+        WorkflowPlan({"analyses": {"a": MODEL | {"model": "absent.bnet"}}})
+    assert "there is no file absent.bnet" in capsys.readouterr().err
 
 
 @pytest.mark.parametrize("given", ["results/a/samples.tsv", "link.tsv"])

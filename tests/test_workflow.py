@@ -5,14 +5,14 @@ import re
 import shutil
 
 import pytest
+from filelock import FileLock
 
 from pbnflow.files import BUNDLE
 from pbnflow.tables import read_table
-from tests.runs import QUICK, snakemake, tables, write_config, write_study
+from tests.runs import QUICK, pbnflow_run, snakemake, tables, write_config, write_study
 
 # These share one run, so they belong on one worker.
 shares_the_run = pytest.mark.xdist_group("run")
-AFTER_PPO = {"ppo", "evaluate", "prime", "explain", "verdict"}
 PAGES = {"analysis_report", "index", "everything"}
 
 
@@ -41,29 +41,48 @@ def test_the_promised_tables_are_there(finished):
 
 
 @shares_the_run
-def test_a_second_run_does_nothing_and_one_rule_reruns_alone(finished):
-    folder, _ = finished
-    before = tables(folder)
-    assert "Nothing to be done" in snakemake(folder, "--cores", "2").stdout
-    assert planned(folder, "results/study/ranking.tsv", "--force") == {"rank"}
-    assert tables(folder) == before
+def test_a_second_run_does_nothing_but_repeat_the_answer(finished):
+    result = pbnflow_run(finished[0], "--configfile", "my.yaml")
+    nothing, verdict, page = result.stdout.splitlines()
+    assert "Nothing to be done" in nothing
+    assert verdict.startswith("pbnflow (study): These data support")
+    assert page == f"pbnflow: Open {finished[0]}/results/index.html"
 
 
 @shares_the_run
 @pytest.mark.parametrize(
     ("change", "stages"),
     [
-        ({"explain": {"episodes": 50}}, {"explain"}),
-        ({"attractors": {"most": 3}}, {"attractors"}),
-        ({"ppo": {"steps": 5}}, AFTER_PPO),
-        ({"horizon": 9}, {"pose", "optimal", "q_learning", "resample"} | AFTER_PPO),
+        ({"ppo": {"steps": 5}, "attractors": {"most": 3}}, {"ppo", "dynamics"}),
+        ({"horizon": 9}, {"pose_study", "holds", "solve", "ppo", "resample", "verdict"}),
     ],
 )
 def test_a_setting_reruns_its_stage_and_what_follows(finished, tmp_path, change, stages):
     folder, config = finished[0], copy.deepcopy(finished[1])
     config["analyses"]["study"] |= change
     write_config(tmp_path, config)
-    assert planned(folder, config=tmp_path / "my.yaml") == stages | PAGES
+    assert planned(folder, config=tmp_path / "my.yaml") == stages | {"compare", "explain"} | PAGES
+
+
+@shares_the_run
+def test_a_rerun_keeps_the_users_files_and_a_failed_one_leaves_no_old_page(finished, tmp_path):
+    folder = shutil.copytree(finished[0], tmp_path / "copy")
+    (folder / "my.yaml").rename(folder / "config.yml")
+    (mine := folder / "results/study/figures/mine.svg").write_text("mine")
+    result = pbnflow_run(folder, "--forcerun", "results/study/report.html")
+    assert result.returncode == 0, result.stdout
+    assert mine.read_text() == "mine"
+
+    sheet = folder / "samples.csv"
+    sheet.write_text(sheet.read_text().replace("condition", "group"))
+    os.utime(sheet, (1, 1))
+    result = pbnflow_run(tmp_path, "--directory", "copy")
+    assert result.returncode != 0
+    (error,) = result.stdout.splitlines()
+    assert re.match(r"pbnflow \(study\): ERROR: .*samples.csv has no column 'condition'", error)
+    left = {str(path.relative_to(folder / "results")) for path in folder.glob("results/**/*.html")}
+    assert left == {"reachability/report.html"}
+    assert not (folder / "results/study/summary.json").exists()
 
 
 @shares_the_run
@@ -84,12 +103,12 @@ def test_a_stages_library_code_reruns_that_stage(finished, tmp_path):
 @shares_the_run
 def test_cores_job_splits_and_the_order_of_rows_and_columns_change_no_result(finished, tmp_path):
     write_study(tmp_path, shuffled=True, jobs=2)
-    result = snakemake(tmp_path, "--cores", "1")
+    result = snakemake(tmp_path, "--cores", "1", "--omit-from", "analysis_report")
     assert result.returncode == 0, result.stdout
     ours, theirs = tables(tmp_path), tables(finished[0])
     assert len(ours) > 50
     # That table records each sample's place in the file.
-    assert [name for name in theirs if ours[name] != theirs[name]] == ["results/study/samples.tsv"]
+    assert [name for name in ours if ours[name] != theirs[name]] == ["results/study/samples.tsv"]
 
 
 @shares_the_run
@@ -108,7 +127,9 @@ def test_no_cell_of_any_table_is_a_formula(finished):
 def test_snakemakes_own_report(finished, tmp_path):
     result = snakemake(finished[0], "--report", tmp_path / "report.html")
     assert result.returncode == 0, result.stdout
-    assert "priming_map" in (tmp_path / "report.html").read_text()
+    figures = list((finished[0] / "results/study/figures").glob("*.svg"))
+    page = (tmp_path / "report.html").read_text()
+    assert figures and all(figure.stem in page for figure in figures)
 
 
 def test_one_failed_analysis_says_why_and_does_not_stop_a_model_too_large_to_solve(tmp_path):
@@ -136,22 +157,11 @@ def test_one_failed_analysis_says_why_and_does_not_stop_a_model_too_large_to_sol
     assert json.loads((tmp_path / "results/wide/summary.json").read_text())["supported"] is None
 
 
-@pytest.mark.parametrize(
-    ("analysis", "message"),
-    [
-        (
-            {"model": "builtin:t_cell", "target": {"X1": 1}, "horizn": 3},
-            "analyses.a.horizn: no such setting",
-        ),
-        ({"model": "absent.bnet", "target": {"X1": 1}}, "there is no file absent.bnet"),
-    ],
-)
-def test_a_bad_config_is_refused_before_any_job(tmp_path, analysis, message):
-    write_config(tmp_path, {"analyses": {"a": analysis}})
-    result = snakemake(tmp_path, "--cores", "1")
+def test_a_bad_config_is_refused_in_one_line_before_any_job(tmp_path):
+    write_config(tmp_path, {"analyses": {"a": {"model": "builtin:t_cell", "horizn": 3}}})
+    result = pbnflow_run(tmp_path, "--configfile", "my.yaml")
     assert result.returncode != 0
-    assert message in result.stdout
-    assert "Traceback" not in result.stdout
+    assert result.stdout == "pbnflow: analyses.a.horizn: no such setting. Did you mean 'horizon'?\n"
     assert not (tmp_path / "results").exists()
 
 
@@ -164,18 +174,23 @@ def test_the_default_run_stops_at_once_with_no_network(tmp_path, monkeypatch):
     assert not list(tmp_path.rglob("*.tsv"))
 
 
-def test_the_workflow_runs_as_a_module_of_another(tmp_path):
-    write_config(
-        tmp_path, {"pbn": {"analyses": {"a": {"model": "builtin:lac_operon", "target": {"X1": 1}}}}}
+def test_a_module_of_another_workflow_is_checked_run_and_summed_up(tmp_path):
+    (tmp_path / "no.bnet").write_text("NO, !ON\nON, NO")
+    (tmp_path / "slip.bnet").write_text("A, (A")
+    (tmp_path / "my.yaml").write_text(
+        "pbn:\n  analyses:\n"
+        "    good: {model: no.bnet, target: {NO: 1}}\n"
+        "    bad: {model: slip.bnet, target: {A: 1}}\n"
     )
-    (tmp_path / "Snakefile").write_text(
+    (snakefile := tmp_path / "Snakefile").write_text(
         "module pbnflow:\n"
         f'    snakefile: "{BUNDLE}/workflow/Snakefile"\n'
         '    config: config["pbn"]\n\n'
         "use rule * from pbnflow as pbn_*\n"
     )
-    snakefile = tmp_path / "Snakefile"
-    assert "pbn_index" in planned(tmp_path, "pbn_all", snakefile=snakefile)
-    result = snakemake(tmp_path, "results/a/rules.tsv", "--cores", "1", snakefile=snakefile)
-    assert result.returncode == 0, result.stdout
-    assert len(read_table(tmp_path / "results/a/rules.tsv")) == 11
+    options = ["results/good/target.json", "results/bad/target.json", "--cores=1", "--keep-going"]
+    with FileLock(tmp_path / ".snakemake/pbnflow.lock"):
+        assert "Another run is at work" in snakemake(tmp_path, *options, snakefile=snakefile).stdout
+    result = snakemake(tmp_path, *options, snakefile=snakefile)
+    assert result.stdout.splitlines()[-1].startswith("pbnflow (bad): ERROR: slip.bnet: line 1")
+    assert json.loads((tmp_path / "results/good/target.json").read_text())["pattern"] == {"NO": 1}
