@@ -140,7 +140,9 @@ def test_one_failed_analysis_says_why_and_does_not_stop_a_model_too_large_to_sol
     wide = {
         "model": "wide.bnet",
         "target": {"g29": 1, "g14": 1},
-        "priming": {"durations": [2]},
+        "actions": {"kind": "flip", "genes": ["g13", "g28", "u"]},
+        "priming": {"durations": [2], "pairs": 0},
+        "explain": {"episodes": 40},
         **QUICK,
     }
     write_config(tmp_path, {"analyses": config["analyses"] | {"wide": wide}})
