@@ -9,6 +9,7 @@ from pbnflow.cli.options import AsJson, Model, SeedOption
 from pbnflow.errors import InputError
 
 commands = typer.Typer()
+_ROWS_AT_ONCE = 2**14
 
 Held = Annotated[str, typer.Option(help="Mutations, drugs or inputs, as in A=0,B=1.")]
 
@@ -74,10 +75,14 @@ def fixed_points(
     if count:
         print(api.count_fixed_points(network, trap_spaces, hold=hold))
         return
+    from pbnflow.network.states import FREE, tabbed
     from pbnflow.tables import to_tsv
 
     table = api.fixed_points(network, trap_spaces, hold=hold)
-    print(to_tsv(table.astype(object).fillna("*")), end="")
+    print(to_tsv(table[:0]), end="")
+    for first in range(0, len(table), _ROWS_AT_ONCE):
+        rows = table[first : first + _ROWS_AT_ONCE].to_numpy("uint8", na_value=FREE)
+        print(tabbed(rows), end="")
 
 
 @commands.command()

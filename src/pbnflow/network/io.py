@@ -70,6 +70,8 @@ def files_read(path: StrPath) -> list[Path]:
 
 
 def load_network(path: StrPath) -> Network:
+    if Path(path).suffix.lower() == ".cfg":
+        raise InputError(f"{path}: name MaBoSS's .bnd file, and this one is read along with it.")
     extension = _extension(path, READERS, "reads")
     read, text = READERS[extension], read_text(path)
     if beside := files_read(path)[1:]:

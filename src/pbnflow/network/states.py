@@ -46,3 +46,11 @@ def matches(states: Bits, pattern: Bits) -> Flags:
 
 def describe(pattern: Pattern) -> str:
     return ", ".join(f"{name}={value}" for name, value in pattern.items())
+
+
+def tabbed(patterns: Bits) -> str:
+    """A line of tab-separated 0, 1 and * for each pattern row, quickly enough for millions."""
+    text = np.full((*patterns.shape, 2), ord("\t"), np.uint8)
+    text[:, :, 0] = np.frombuffer(b"01*", np.uint8)[patterns]
+    text[:, -1, 1] = ord("\n")
+    return str(text.data, "ascii")

@@ -12,7 +12,7 @@ from pbnflow.network.states import all_states
 
 _EXACT_REGULATORS = 16
 _SAMPLED = 2**15
-_MIXED = 1 / 3  # the share of an effect that must go against the rest
+_MIXED = 1 / 3  # the share of a fitted effect that must go against the rest
 _ROUNDING = 1e-9
 STRONG = 0.15  # the effect from which an inferred edge counts as found
 
@@ -46,15 +46,15 @@ def _contexts(width: int) -> tuple[Bits, Floats]:
     return contexts, weights / weights.sum()
 
 
-def _sign(raising: float, lowering: float) -> str:
+def _sign(raising: float, lowering: float, fitted: bool) -> str:
     if not raising + lowering:
         return "none"
-    if min(raising, lowering) >= _MIXED * (raising + lowering) * (1 - _ROUNDING):
+    if min(raising, lowering) > (_MIXED * (raising + lowering) if fitted else 0):
         return "mixed"
     return "activates" if raising > lowering else "inhibits"
 
 
-def _edges_into(gene: str, rule: Rule) -> list[Edge]:
+def _edges_into(gene: str, rule: Rule, fitted: bool) -> list[Edge]:
     contexts, weights = _contexts(len(rule.regulators))
     columns = dict(zip(rule.regulators, map(packed, contexts.T), strict=True))
     ones = (1 << len(contexts)) - 1
@@ -69,18 +69,19 @@ def _edges_into(gene: str, rule: Rule) -> list[Edge]:
         rise = rule.probabilities @ changes * np.where(was_on, -1, 1)
         raising = float(weights @ (rise * (rise > _ROUNDING)))
         lowering = float(weights @ (-rise * (rise < -_ROUNDING)))
-        sign = _sign(raising, lowering)
+        sign = _sign(raising, lowering, fitted)
         if len(rule.regulators) > _EXACT_REGULATORS and not changes.any():
-            sign = _sign((regulator, 1) in written, (regulator, -1) in written)
-        influence = float(rule.probabilities @ np.abs(changes) @ weights)
-        found.append(Edge(regulator, gene, sign, influence, raising + lowering))
+            sign = _sign((regulator, 1) in written, (regulator, -1) in written, fitted)
+        effect = raising + lowering
+        # Influence depends on how the chances are written as functions, which a fit leaves open.
+        influence = effect if fitted else float(rule.probabilities @ np.abs(changes) @ weights)
+        found.append(Edge(regulator, gene, sign, influence, effect))
     return found
 
 
 def edges(network: Network) -> list[Edge]:
-    found = [edge for gene, rule in network.rules.items() for edge in _edges_into(gene, rule)]
-    # Influence depends on how the chances are written as functions, which a fit leaves open.
-    return [edge._replace(influence=edge.effect) for edge in found] if network.inferred else found
+    rules = network.rules.items()
+    return [edge for gene, rule in rules for edge in _edges_into(gene, rule, network.inferred)]
 
 
 def strong_edges(network: Network) -> list[tuple[str, str]]:

@@ -38,22 +38,29 @@ def next_bits(network: Network) -> NextBits:
     return bits
 
 
+def _distinct(numbers: Ints) -> Ints:
+    """As `np.unique`, which hashes and takes ten times as long for a million."""
+    ordered = np.sort(numbers)
+    return ordered[np.diff(ordered, prepend=-1) > 0]
+
+
 def _synchronous_steps(network: Network) -> tuple[Ints, Ints]:
     """A state's successors form a cube. Cubes join the graph as vertices, each leading to its two
     halves, so the edges number about as many as the states rather than their square."""
     width, (on, maybe) = len(network), next_bits(network)
     cubes = (on ^ maybe) << width | on  # uncertain bits above certain ones
     tails, heads = [np.arange(len(cubes))], [cubes]
-    open_cubes = np.unique(cubes)
+    unsplit = _distinct(cubes[cubes >> width > 0])
     for bit in 1 << np.arange(width)[::-1]:
-        splits = (open_cubes >> width) & bit > 0
-        whole = open_cubes[splits]
-        halves = [whole ^ (bit << width), whole ^ (bit << width) | bit]
+        splits = (unsplit >> width) & bit > 0
+        whole = unsplit[splits]
+        halves = np.concatenate([whole ^ (bit << width), whole ^ (bit << width) | bit])
         tails += [whole, whole]
-        heads += halves
-        open_cubes = np.unique(np.concatenate([open_cubes[~splits], *halves]))
-    tail, head = np.split(np.unique(np.concatenate(tails + heads), return_inverse=True)[1], 2)
-    return tail, head
+        heads.append(halves)
+        unsplit = _distinct(np.concatenate([unsplit[~splits], halves[halves >> width > 0]]))
+    tail, head = np.concatenate(tails), np.concatenate(heads)
+    vertices = _distinct(tail)
+    return np.searchsorted(vertices, tail), np.searchsorted(vertices, head)
 
 
 def _asynchronous_steps(network: Network) -> tuple[Ints, Ints]:

@@ -10,7 +10,7 @@ from pbnflow.dynamics.attractors.ensemble import Ensemble, Tally
 from pbnflow.dynamics.attractors.landscape import Landscape
 
 _STEPS = {"sampled": 0, "auto": 3 * 10**7, "exact": 10**9}  # of the exact walk: 1 s and 30 s
-_SAMPLED_STATES = 5 * 10**9  # networks times recurrent states
+_FULLY_SAMPLED = 5000  # with more recurrent states, fewer networks are drawn in proportion
 
 
 def drawn_cycles(
@@ -24,7 +24,8 @@ def drawn_cycles(
 
     tally, method, gaps = Tally.empty(), "exact", list[str]()
     if not walked(tally, basins=False):
-        networks = min(settings.networks, _SAMPLED_STATES // int(recurrent.sum()))
+        share = min(1, _FULLY_SAMPLED / recurrent.sum())
+        networks = int(np.ceil(share * settings.networks))
         tally, method = Tally.empty(), f"sampled from {networks:,} networks"
         sample_probabilities(ensemble, true, recurrent, tally, networks, rng)
         gaps.append(f"Attractors that none of {networks:,} drawn networks had are missing.")

@@ -16,18 +16,18 @@ _EXACT_BASIN_NODES = {"sampled": 0, "auto": 16, "exact": 20}
 _RUNS = 20_000
 
 
+def _least_states(trap: Ints) -> Ints:
+    return np.flatnonzero(trap == np.arange(len(trap)))
+
+
 def _largest(width: int, kind: Kind, trap: Ints, basins: Floats, most: int) -> list[Attractor]:
     """`trap` and `basins` know each attractor by its least state."""
-    least = np.unique(trap[trap >= 0])
+    least = _least_states(trap)
     chosen = least[np.argsort(-basins[least].round(12), kind="stable")[:most]]
     members = np.flatnonzero(np.isin(trap, chosen))
     members = members[np.argsort(trap[members], kind="stable")]
     groups = np.split(members, np.flatnonzero(np.diff(trap[members])) + 1)
     return [Attractor.of_states(kind, bits_of(group, width), basins[group[0]]) for group in groups]
-
-
-def _count(trap: Ints) -> int:
-    return int(np.count_nonzero(trap == np.arange(len(trap))))
 
 
 def deterministic_cycles(network: Network, most: int) -> Landscape:
@@ -41,14 +41,14 @@ def deterministic_cycles(network: Network, most: int) -> Landscape:
     trap = np.full(len(ahead), -1)
     trap[ahead] = least_passed[ahead]
     cycles = _largest(len(network), "cycle", trap, basins, most)
-    return Landscape(cycles, "exact", found=_count(trap))
+    return Landscape(cycles, "exact", found=len(_least_states(trap)))
 
 
 def _basins(
     dynamics: Dynamics, trap: Ints, settings: Attractors, rng: np.random.Generator
 ) -> tuple[Floats, str]:
     width = len(dynamics.network)
-    if _count(trap) == 1:
+    if len(_least_states(trap)) == 1:
         return 1.0 * (np.arange(len(trap)) == trap.max()), "exact"
     affordable = width <= _EXACT_BASIN_NODES[settings.method]
     if affordable and (limit := limit_distribution(dynamics)) is not None:
@@ -68,4 +68,4 @@ def closed_sets(
     trap = analyse_chain(dynamics.network, dynamics.updates).trap
     basins, method = _basins(dynamics, trap, settings, rng)
     attractors = _largest(len(dynamics.network), "set of states", trap, basins, most)
-    return Landscape(attractors, method, found=_count(trap))
+    return Landscape(attractors, method, found=len(_least_states(trap)))

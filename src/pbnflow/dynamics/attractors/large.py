@@ -18,7 +18,7 @@ from pbnflow.network.states import FREE
 
 def _spaces(network: Network, most: int) -> tuple[Bits, str]:
     """The fixed points and other minimal trap spaces, and what a list of them may lack."""
-    spaces = TrapSpaces(network).rows(most + 1)
+    spaces = TrapSpaces(network).some(most + 1)
     if len(spaces) > most:
         return spaces[:most], (
             f"The network has more than {most:,} fixed points and minimal trap spaces, so only "

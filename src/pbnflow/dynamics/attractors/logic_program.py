@@ -22,6 +22,8 @@ class LogicProgram:
         self._backend, self._points = backend, points
         self._tables: dict[tuple[int, Sequence[str]], Body] = {}
         self.can_be = {node: self._values() for node in network.nodes}
+        for node in network.inputs:  # a minimal trap space gives each input one value
+            backend.add_rule([], self.can_be[node])
         for gene, rule in network.rules.items():
             for function in rule.functions:
                 for value in (False, True):

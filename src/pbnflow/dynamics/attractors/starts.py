@@ -37,7 +37,7 @@ def states_outside(
     extents = [(attractor, extent(attractor, target)) for attractor in landscape.attractors]
     missing = [attractor for attractor, met in extents if met == "none"]
     if not (missing or landscape.complete):
-        spaces = TrapSpaces(alone.network, never=target.expression).rows(most)
+        spaces = TrapSpaces(alone.network).some(most, never=target.expression)
         missing = [Attractor.of_space(space) for space in spaces]
     chosen = missing or [attractor for attractor, met in extents if met == "some"]
     candidates = (_some_states(alone, attractor) for attractor in chosen)

@@ -6,7 +6,6 @@ import pandas as pd
 
 from pbnflow.config.control import Formula
 from pbnflow.dynamics import influence
-from pbnflow.dynamics.attractors.long_run import long_run_table
 from pbnflow.dynamics.attractors.search import find_attractors
 from pbnflow.dynamics.attractors.tables import attractor_table, remarks, trap_table
 from pbnflow.dynamics.base import Dynamics
@@ -15,6 +14,7 @@ from pbnflow.dynamics.schemes import dynamics_of, usual_updates
 from pbnflow.files import read_json, write_text
 from pbnflow.jobs.job import Job
 from pbnflow.network.io import load_network
+from pbnflow.screens.long_run import long_run_table
 from pbnflow.tables import stacked, write_table
 
 
@@ -29,7 +29,7 @@ def _tables(
     tables = {
         "attractors": attractor_table(dynamics, landscape, phenotypes),
         "traps": trap_table(dynamics, phenotypes, holds),
-        "long_run": long_run_table(dynamics, phenotypes, seed, holds, job.threads),
+        "long_run": long_run_table(dynamics, phenotypes, seed, holds),
         "edges": influence.edge_table(network),
         "influence": influence.influence_table(network),
         "rules": influence.rule_table(network),
