@@ -20,7 +20,7 @@ from pbnflow.control.problem import ControlProblem
 from pbnflow.evidence.subjects import Subjects
 from pbnflow.inference.networks import CohortFit
 from pbnflow.network.model import Network
-from pbnflow.network.wiring import strong_edges
+from pbnflow.network.wiring import STRONG, edges
 from pbnflow.parallel import progress
 
 _EPISODES = 500
@@ -65,18 +65,19 @@ class Resampler:
         return pd.DataFrame(rows, columns=["resample", "hold", "gain"])
 
     def in_full(self, numbers: Sequence[int]) -> Resamples:
-        gains, edges, control = [], [], []
+        gains, found, control = [], [], []
         for number in progress("resampling", len(numbers), iterable=numbers):
             resample = self._draw(number, self.fit.cohorts)
             trial = self._trial(resample, number)
             gains += self._gains(trial, number)
             for cohort, network in resample.networks.items():
-                edges += [(number, cohort, *edge) for edge in strong_edges(network)]
+                strong = [edge for edge in edges(network) if edge.influence >= STRONG]
+                found += [(number, cohort, edge.regulator, edge.gene) for edge in strong]
             optimum = np.nan if trial.episodes else optimise(trial.problem).value
             control.append((number, trial.effect(Intervention(())).success, optimum))
         return Resamples(
             pd.DataFrame(gains, columns=["resample", "hold", "gain"]),
-            pd.DataFrame(edges, columns=["resample", "cohort", "regulator", "gene"]),
+            pd.DataFrame(found, columns=["resample", "cohort", "regulator", "gene"]),
             pd.DataFrame(control, columns=["resample", "uncontrolled", "optimal"]),
         )
 

@@ -19,7 +19,8 @@ from pbnflow.tables import stacked, write_matrix, write_table
 def _write_choice(inference: Inference, output: Named) -> None:
     choice, samples = inference.choice, inference.dataset.samples
     write_matrix(output.expression, choice.candidates)
-    write_matrix(output.tests, choice.selection.tests)
+    tests = choice.selection.tests
+    write_matrix(output.tests, tests.assign(required=choice.selection.table.required))
     write_table(output.pca, principal_components(choice.candidates, samples))
     write_matrix(output.ranking, choice.selection.weights)
     write_matrix(output.genes, choice.selection.table)
