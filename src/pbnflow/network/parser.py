@@ -18,7 +18,7 @@ _COUNTERS = ("sumgt", "sumlt", "sumis")
 FUNCTIONS = frozenset({"all", "any", "maj", *_COUNTERS})
 TEMPORAL = frozenset({"timeis", "timegt", "timelt"})
 RESERVED = frozenset({"not", "and", "or", *_CONSTANTS})
-_ASSIGNMENT = re.compile(r"\s*([^=]+?)\s*=\s*([01])\s*(?:,|$)")
+_ASSIGNMENT = re.compile(r"\s*(=*[^=]+?)\s*=\s*([01])\s*(?:,|$)")
 
 
 def within_limits(expression: Expression) -> Expression:
