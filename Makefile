@@ -27,9 +27,12 @@ bench: .venv/.developer
 	$(BIN)/python -m benchmarks.peers
 	$(BIN)/python -m benchmarks.whole_runs
 	$(BIN)/python -m benchmarks.growth
+	$(BIN)/python -m benchmarks.screens
+	$(BIN)/python -m benchmarks.patients speed
 
 validate: .venv/.installed
 	for part in negative levers tests rules; do $(BIN)/python -m benchmarks.validation $$part; done
+	$(BIN)/python -m benchmarks.patients shuffled
 
 .venv/.installed: pyproject.toml envs/constraints.txt
 	$(PYTHON) -m venv .venv

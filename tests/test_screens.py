@@ -9,6 +9,7 @@ import pytest
 from scipy.linalg import expm
 from typer.testing import CliRunner
 
+from benchmarks.screens import maboss, standard_errors
 from pbnflow import InputError, TooLargeError, load, screen, simulate
 from pbnflow.cli import app
 from pbnflow.network.model import Rates
@@ -127,7 +128,7 @@ def test_intervals_cover_although_lanes_share_their_clocks():
 def test_rows_do_not_depend_on_what_is_measured_beside_them(monkeypatch):
     whole = screen(uneven_network(1), "g0", method="simulated", runs=200)
     monkeypatch.setattr(sampled, "_MOST_LANES", 7)
-    parts = [whole.campaign.measure(part) for part in (range(20), range(20, 51))]
+    parts = [whole.campaign.measure(part) for part in (range(20), [], range(20, 51))]
     pd.testing.assert_frame_equal(pd.concat(parts, ignore_index=True), whole.measured, rtol=0)
 
 
@@ -250,3 +251,14 @@ def test_the_laboratory_synergies_of_the_ags_line_are_in_the_top_five(shared):
     observed = set(pairs.pair[pairs.observed == 1].str.replace("~", " + "))
     assert found.table.synergy.count() == 21
     assert observed <= set(found.table.nsmallest(5, "synergy").drugs)
+
+
+@pytest.mark.parametrize(
+    "model",
+    ["models/Fumia2013.bnd", "models/LNCAP_mutRNA_EGF.bnd", "experiments/braf/BRAF_Model.bnd"],
+)
+def test_every_node_of_a_maboss_model_agrees_with_maboss(shared, model):
+    pytest.importorskip("cmaboss")
+    network = load(shared / model)
+    _, expected = maboss(shared / model, network, network.nodes, runs=1000)
+    assert standard_errors(simulate(network).on, expected, 1000) < 4

@@ -131,13 +131,9 @@ class Agreement:
         return bool(np.all(self.direction * ends < 0))
 
     @property
-    def best_marker(self) -> Score | None:
-        return max(self.markers, key=self._strength, default=None)
-
-    @property
     def beats_markers(self) -> bool:
         rivals = map(self._strength, self.markers)
-        return self.confirmed and self._strength(self.model) > max(rivals, default=0)
+        return self._strength(self.model) > max(rivals, default=0)
 
     def _strength(self, score: Score) -> float:
         return abs(score.value - self.statistic.chance)

@@ -72,6 +72,13 @@ class Personalised:
         """Each treatment's mean effect in the cohort, and the share of it that is helped."""
         return cohort_holds(self.patients, self.profiles.samples, self.protocol.sign)
 
+    @property
+    def useful(self) -> pd.DataFrame:
+        """Those of the holds that help somebody and the mean, and in which every member counts."""
+        holds, sign = self.holds, self.protocol.sign
+        has_passenger = assured(holds, "synergy", sign) <= 0
+        return holds[(holds.helped > 0) & (sign * holds.effect > 0) & ~has_passenger]
+
     @cached_property
     def responses(self) -> pd.DataFrame:
         """Each measured response beside the `predicted` distance from the aim. Where it is
@@ -97,21 +104,12 @@ class Personalised:
             agreements.append(comparisons.with_cohorts(nearness))
         for _, rows in self.responses.groupby("assay"):
             agreements.append(comparisons.with_response(given, rows))
-        return PatientVerdict(self._best_for_cohort(), tuple(agreements))
+        best = self.useful[list(CohortHold._fields)].head(1).to_dict("records")
+        return PatientVerdict(CohortHold(**best[0]) if best else None, tuple(agreements))
 
     def _under(self, hold: str) -> pd.DataFrame:
         rows = self.patients[self.patients.hold == hold]
         return rows.drop_duplicates("sample").set_index("sample")
-
-    def _best_for_cohort(self) -> CohortHold | None:
-        """The first that helps somebody, and in which every member surely counts."""
-        holds = self.holds
-        has_passenger = assured(holds, "synergy", self.protocol.sign) <= 0
-        useful = holds[
-            (holds.helped > 0) & (self.protocol.sign * holds.effect > 0) & ~has_passenger
-        ]
-        rows = useful[list(CohortHold._fields)].to_dict("records")
-        return CohortHold(**rows[0]) if rows else None
 
     def __repr__(self) -> str:
         holds = self.holds.head(10)[["hold", "share", "untreated", "effect", "helped"]]

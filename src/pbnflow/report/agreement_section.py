@@ -68,7 +68,8 @@ def _scores(scores: pd.DataFrame) -> Table:
     caption = (
         "Each score with its 95% interval over the subjects. With shuffled labels, "
         f"{1 - GREATEST_P:.0%} of tries get no further than “shuffled”. For the best single gene "
-        "and mutation, that and the p-value allow for their choice among all that the model reads."
+        "and mutation, that and the p-value allow for their choice among all that the model "
+        "reads. Their scores do not, which flatters them."
     )
     columns = ["assay", "predictor", "statistic", *numbers, "p_value", "subjects"]
     return Table(

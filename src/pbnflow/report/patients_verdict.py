@@ -45,25 +45,14 @@ class _Compared:
     def _named(self, score: Score) -> str:
         return f"{predictor_words(score.predictor, score.name)} gets {self._value(score)}"
 
-    def checks(self) -> Iterator[dict[str, Any]]:
-        agreement = self.agreement
-        yield {
+    def check(self) -> dict[str, Any]:
+        return {
             "name": f"Does the model track {self.subject}?",
-            "passed": agreement.confirmed,
+            "passed": self.agreement.confirmed,
             "finding": " ".join(self._findings()),
             "remedy": "More samples, more nodes mapped to genes (node_genes), or a model and "
             "read-out made for this disease.",
         }
-        if agreement.markers:
-            rivals = joined([self._named(marker) for marker in agreement.markers])
-            yield {
-                "name": f"Does the model beat a single gene or mutation on {self.subject}?",
-                "passed": agreement.beats_markers,
-                "finding": f"Beside its {self._value(agreement.model)}, {rivals}. These were "
-                "picked as the best on these very samples, which flatters them.",
-                "remedy": "Use the model for what it says of mechanism and of other holds, and "
-                "not as a better biomarker.",
-            }
 
     def _findings(self) -> Iterator[str]:
         agreement, model = self.agreement, self.agreement.model
@@ -81,11 +70,17 @@ class _Compared:
         if agreement.confirmed and not agreement.direction:
             meaning = "bad" if model.value > 0 else "good"
             yield f"That is agreement only if a high value is {meaning}: set response.high_is."
+        if agreement.markers:
+            markers = joined([self._named(marker) for marker in agreement.markers])
+            yield f"As the best of all single markers, {markers}."
         if agreement.beside:
             yield f"For comparison, {joined([self._named(other) for other in agreement.beside])}."
 
 
-def _prediction(best: CohortHold | None, words: Wording, whom: str) -> str:
+def _prediction(results: Personalised, labels: Mapping[str, str]) -> str:
+    best, words = results.verdict.predicted, Wording(results.protocol)
+    has_cohorts = results.profiles.samples.cohort.nunique() > 1
+    whom = f"the “{labels['source']}” subjects" if has_cohorts else "the subjects"
     if best is None:
         return f"In the model, no treatment helps {whom} on average."
     effect = words.effect(best.effect, best.effect_low, best.effect_high)
@@ -93,7 +88,7 @@ def _prediction(best: CohortHold | None, words: Wording, whom: str) -> str:
         f"In the model, {treatment_words(best.hold, best.drugs)} takes the mean {words.noun} of "
         f"{whom} from {words.share(best.untreated)} to {words.share(best.share)}, an effect of "
         f"{effect}. It helps {best.helped:.0%} of them ({best.helped_low:.0%} to "
-        f"{best.helped_high:.0%})."
+        f"{best.helped_high:.0%}).{words.ties(results.useful)}"
     )
 
 
@@ -114,16 +109,16 @@ def _figures(best: CohortHold) -> dict[str, Any]:
 
 
 def patients_summary(results: Personalised, labels: Mapping[str, str]) -> dict[str, Any]:
-    verdict, words = results.verdict, Wording(results.protocol)
+    verdict = results.verdict
     compared = [_Compared(agreement, labels) for agreement in verdict.agreements]
     confirmed = [each.subject for each in compared if each.agreement.confirmed]
     unconfirmed = [each.subject for each in compared if not each.agreement.confirmed]
-    has_cohorts = results.profiles.samples.cohort.nunique() > 1
-    whom = f"the “{labels['source']}” subjects" if has_cohorts else "the subjects"
-    best, prediction = verdict.predicted, _prediction(verdict.predicted, words, whom)
+    best, prediction = verdict.predicted, _prediction(results, labels)
+    matched = [each.subject for each in compared if not each.agreement.beats_markers]
+    marker = f" A single gene or mutation tracks {joined(matched)} as well or better."
     explanations = {
-        True: f"{prediction} That follows from the model's rules; the data confirm only what "
-        "the checks say.",
+        True: f"{prediction} That follows from the model's rules: the data confirm only what "
+        f"the checks say.{marker if matched else ''}",
         False: "So these data give no reason to trust its holds, which are listed below as the "
         "model's assumptions alone.",
         None: f"{prediction} {_UNTESTED}",
@@ -134,7 +129,7 @@ def patients_summary(results: Personalised, labels: Mapping[str, str]) -> dict[s
         "recommendation": _figures(best) | {"duration": None} if best and recommended else None,
         "headline": _headline(best, confirmed, unconfirmed),
         "explanation": explanations[verdict.supported],
-        "checks": [check for each in compared for check in each.checks()],
+        "checks": [each.check() for each in compared],
         "confirmed": confirmed,
         "unconfirmed": unconfirmed,
         "predicted": prediction,

@@ -31,7 +31,7 @@ def screen_summary(screened: Screened) -> dict[str, Any]:
         findings = [
             f"It takes the {words.noun} {words.when} from {untreated} to "
             f"{words.share(best.share)}, an effect of {effect}.",
-            _release(best),
+            _release(best) + words.ties(leaders),
         ]
         recommendation = {"hold": best.hold, "drugs": best.drugs, "duration": None}
     return {

@@ -4,10 +4,12 @@ from dataclasses import dataclass
 
 import pandas as pd
 
+from pbnflow.errors import listing
 from pbnflow.report.table import PERCENT, POINTS
 from pbnflow.report.words import hold_words
 from pbnflow.screens.protocol import Protocol
 
+_AS_GOOD = 0.98  # of the best effect
 _EFFECTS = ("effect", "effect_low", "effect_high", "synergy", "released")
 
 
@@ -55,6 +57,12 @@ class Wording:
         mean, lowest, highest = ends
         interval = f" (95% interval {lowest} to {highest})" if low < high else ""
         return f"{mean}{'' if weighted else ' points'}{interval}"
+
+    def ties(self, ranked: pd.DataFrame) -> str:
+        """A further sentence, if the first of these treatments has equals."""
+        sizes = ranked.effect.abs()
+        equals = in_words(ranked[sizes >= _AS_GOOD * sizes.iloc[0]]).treatment.iloc[1:]
+        return f" About as good: {listing(equals, 5)}." if len(equals) else ""
 
     @property
     def when(self) -> str:
