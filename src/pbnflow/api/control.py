@@ -21,7 +21,7 @@ class Trained:
     evaluation: Evaluation
 
     def __repr__(self) -> str:
-        return f"{self.policy}: {self.evaluation}"
+        return f"{self.policy}: {self.evaluation}\n{self.evaluation.question}"
 
 
 def train(
@@ -47,7 +47,7 @@ def prime(
     seed: int = 0,
     **options: Any,
 ) -> priming.PrimingResult:
-    """Hold each gene for a few steps, then follow with no action and with each of the policies."""
+    """Hold each gene and the best pairs. After a brief hold comes no action, or each policy."""
     return priming.prime(problem, policies, settings.Priming.checked(options), seed)
 
 

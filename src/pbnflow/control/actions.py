@@ -42,6 +42,14 @@ class ActionSet:
         verb = "set" if self.kind == "inputs" else self.kind
         return f"{verb} up to {self.sizes[-1]} of {listing(self.levers, 6)} per step"
 
+    @property
+    def mismatch(self) -> str:
+        """The likeliest remedy where a saved policy or table has other actions."""
+        switched = [node for node in self.levers if node not in self.resting]
+        if self.kind != "inputs" or not switched:
+            return "Pose the problem that it was made for."
+        return f"If it was made with the inputs off, start them so: {listing(switched, 6)}."
+
     def apply(self, states: Bits, actions: Ints) -> Bits:
         return states & self.keep[actions] ^ self.toggle[actions]
 

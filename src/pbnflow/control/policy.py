@@ -50,7 +50,10 @@ class Policy(ABC):
 
     def check_fits(self, problem: ControlProblem) -> None:
         if (self.nodes, self.actions) != (problem.network.nodes, problem.actions.names):
-            raise InputError("The policy was made for other nodes or actions than this problem's.")
+            raise InputError(
+                "The policy was made for other nodes or actions than this problem's. "
+                + problem.actions.mismatch
+            )
 
 
 class NoAction(Policy):

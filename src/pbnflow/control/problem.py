@@ -126,14 +126,27 @@ class ControlProblem:
     @property
     def notes(self) -> list[str]:
         """What a reader of the results might not expect."""
-        known = self.starts[:, [self.network.index[n] for n in self.goal.target.nodes]] != FREE
-        inside = np.flatnonzero(known.all(axis=1) & self.goal.target.met_by(self.starts))
-        if not len(inside):
-            return []
-        return [
-            f"Already in the target: {listing((self.start_names[k] for k in inside), 5)}. A start "
-            "does not count as a hit, so success there means being in the target later too."
-        ]
+        notes, target = [], self.goal.target
+        known = self.starts[:, [self.network.index[node] for node in target.nodes]] != FREE
+        inside = np.flatnonzero(known.all(axis=1) & target.met_by(self.starts))
+        if len(inside):
+            names = listing((self.start_names[k] for k in inside), 5)
+            notes.append(
+                f"Already in the target: {names}. A start does not count, so success there means "
+                "being in the target later too."
+            )
+        if unset := self._unset_inputs():
+            notes.append(
+                f"The start leaves these inputs on or off at random: {listing(unset, 6)}. "
+                "Name them in the start to fix them."
+            )
+        return notes
+
+    def _unset_inputs(self) -> list[str]:
+        bearing = self.dynamics.bearing_on(self.goal.nodes)
+        free = (self.starts == FREE).any(axis=0) & (self.origin.chances == 0.5)
+        inputs = (node for node in self.network.inputs if node in bearing)
+        return [node for node in inputs if free[self.network.index[node]]]
 
     def resolved(self) -> Control:
         """Settings that pose this problem again, with the starts and the scheme spelt out."""

@@ -6,7 +6,6 @@ from typing import NamedTuple
 from pbnflow.network.model import Network
 
 _BEAM = 6
-_FEW_GENES = 12  # up to here a wider search would take longer than it saves
 
 
 class Order(NamedTuple):
@@ -34,7 +33,6 @@ def elimination_order(network: Network, skipped: Collection[str] = ()) -> Order:
             uncertain = len(chances - {0, 1}) / len(chances)
             genes.append((node, 1 << network.index[node], reads, len(chances), uncertain))
 
-    width = 1 if len(genes) <= _FEW_GENES else _BEAM
     beam = [_Prefix(0, 0, 1, 0, 0, ())]
     for left in reversed(range(len(genes))):
         longer: dict[int, _Prefix] = {}
@@ -51,5 +49,5 @@ def elimination_order(network: Network, skipped: Collection[str] = ()) -> Order:
                             merit, total, now, read | reads, done | bit, (*nodes, node)
                         )
                         longer[done | bit] = prefix
-        beam = sorted(longer.values())[:width]
+        beam = sorted(longer.values())[:_BEAM]
     return Order(beam[0].nodes, beam[0].work)

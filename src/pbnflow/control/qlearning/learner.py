@@ -64,6 +64,14 @@ def _blank_table(problem: ControlProblem) -> QTable:
     )
 
 
+def _check_continues(table: QTable, problem: ControlProblem) -> None:
+    if (table.nodes, table.actions) != (problem.network.nodes, problem.actions.names):
+        remedy = problem.actions.mismatch
+        raise InputError(f"The Q-table was learned for other nodes or actions. {remedy}")
+    if table.horizon != problem.horizon:
+        raise InputError(f"The Q-table was learned for another horizon, {table.horizon}.")
+
+
 def _spare_states(horizon: int) -> int:
     """All that one episode can add, unless the horizon makes each state's rows too costly."""
     return min(1 + (OUTCOMES + 1) * horizon, _SPARE_CELLS // horizon)
@@ -84,15 +92,9 @@ class Learner:
         self._key, self._returns = stream_key(seed), np.zeros(REWARD_WINDOW)
         self._task = task_of(problem)
         self._spare = 0 if settings.table == "dense" else _spare_states(problem.horizon)
-        blank = _blank_table(problem)
-        table = earlier or blank
-        if (table.nodes, table.actions, table.horizon) != (
-            blank.nodes,
-            blank.actions,
-            blank.horizon,
-        ):
-            raise InputError("The Q-table was learned for other nodes, actions or another horizon.")
-        self._allocate(table, 0, 0)
+        if earlier:
+            _check_continues(earlier, problem)
+        self._allocate(earlier or _blank_table(problem), 0, 0)
 
     def _allocate(self, table: QTable, more_states: int, more_rows: int) -> None:
         problem, horizon = self.problem, self.problem.horizon
