@@ -154,7 +154,9 @@ def test_the_papers_priming_does_not_survive_release(melanoma):
     appraisal = appraise(melanoma, Intervention.of({"LOXL2": 0}, 4), Priming(follow_up_steps=14))
     assert (appraisal.effect.first_step, appraisal.effect.last_step) == (5, 18)
     assert appraisal.effect.success == pytest.approx(0.934, abs=0.0001)
-    assert appraisal.lasting != "survives_release"
+    assert appraisal.lasting == "fades"
+    pair = appraise(melanoma, Intervention.of({"LOXL2": 0, "MAPK3": 1}, 4))
+    assert (round(pair.released.gain, 2), pair.lasting) == (0.01, "fades")
 
 
 def test_a_headline_that_rests_on_the_scheme_says_so():

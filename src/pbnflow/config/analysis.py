@@ -26,7 +26,7 @@ PRESETS: dict[str, dict[str, Any]] = {
         "outcome": "first_hit",
         "rewards": {"success": 100, "failure": 0, "relapse": -5},
         "ppo": {"random_starts": 1},
-        "priming": {"follow_up_steps": 14},
+        "priming": {"follow_up_steps": 14, "recommend_pairs": False},
         "explain": {"policy": "ppo", "background": "starts"},
     }
 }

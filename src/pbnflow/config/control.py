@@ -200,6 +200,8 @@ class Priming(Settings):
     """Steps after release, up to the horizon. By default, what is left of it."""
     pairs: int = Field(4, ge=0, le=20)
     """The pairs among this many best single genes are tried too."""
+    recommend_pairs: bool = True
+    """Let a given model's verdict name a pair, where that clearly beats every single gene."""
 
 
 class Explanation(Settings):

@@ -1,6 +1,7 @@
 """What was asked, in the words that every result carries."""
 
 from dataclasses import dataclass
+from textwrap import shorten
 
 from pbnflow.config.control import Outcome, Updates
 
@@ -19,10 +20,11 @@ class Question:
 
     def __str__(self) -> str:
         steps = f"steps {self.first_step} to {self.last_step}"
+        target = shorten(self.target, 160, placeholder=" ...")
         if self.outcome == "first_hit":
-            outcome = f"first hit of {self.target} in {steps}"
+            outcome = f"first hit of {target} in {steps}"
         else:
-            outcome = f"lasting share in {self.target} over {steps}"
+            outcome = f"lasting share in {target} over {steps}"
         parts = [
             f"{self.updates} updates" + (f" with noise {self.noise:g}" if self.noise else ""),
             outcome,

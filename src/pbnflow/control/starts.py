@@ -13,7 +13,7 @@ from pbnflow.network.model import Network
 from pbnflow.network.states import FREE, Pattern, state_of
 
 _MOST_ATTRACTORS = 10
-_GENES_NAMED = 8
+_GENES_NAMED = 12
 
 
 @dataclass(frozen=True, eq=False)

@@ -21,6 +21,7 @@ from pbnflow.network.rule import Rule
 
 Lasting = Literal["survives_release", "needs_hold", "fades"]
 _KEPT = 0.5  # the part of a gain that must remain for an effect to count as holding
+_LARGE_GAIN = 0.1
 _UNTREATED_CELLS = 1000
 
 
@@ -43,14 +44,16 @@ class Appraisal:
 
     @property
     def lasting(self) -> Lasting:
-        if self.released and _keeps(self.released, self.sustained.gain):
+        """A mere trace of a large first-hit gain is no lasting effect."""
+        trace = min(self.effect.gain, _LARGE_GAIN)
+        if self.released and _keeps(self.released, max(self.sustained.gain, trace)):
             return "survives_release"
-        return "needs_hold" if _keeps(self.sustained, 0) else "fades"
+        return "needs_hold" if _keeps(self.sustained, trace) else "fades"
 
     @property
     def rests_on_self_loop(self) -> bool:
         """Whether most of what survives release goes once no gene reads its own past."""
-        if self.released is None or self.without_self_loops is None:
+        if not (self.released and self.without_self_loops and self.lasting != "fades"):
             return False
         return not _keeps(self.without_self_loops, self.released.gain)
 

@@ -138,7 +138,7 @@ def _arrive(world: World, task: Task) -> int:
     return _number(world, task)
 
 
-@kernel
+@kernel_part
 def draw_afresh(
     world: World, task: Task, state: np.uint64, action: np.uint64, key: np.uint64
 ) -> int:

@@ -16,7 +16,9 @@ def run(job: Job) -> None:
     settings, seed = job.analysis.priming, job.params.seed
     network = problem.network
     clock = Clock(network.step_length, network.time_unit) if network.step_length else Clock()
-    if best := preferred(tables.effects(read_table(job.input.holds))):
+    holds = read_table(job.input.holds)
+    eligible = holds if settings.recommend_pairs else holds[holds.partner.isna()]
+    if best := preferred(tables.effects(eligible)):
         appraisal = appraise(problem, best.intervention, settings, seed)
         summary = model_summary(problem.question, appraisal, clock=clock)
     else:
