@@ -43,6 +43,11 @@ def test_visits_are_ranked_however_their_numbers_are_written(load):
     assert "but not the rules: c." in said(dataset)
 
 
+def test_an_accent_is_the_same_however_it_is_stored(load):
+    donors = ["Zo\u00eb", "Zoe\u0308", "b", "c", "d", "e"]
+    assert load(sheet=sheet_with(donor=donors), subject="donor").samples.subject.nunique() == 5
+
+
 def test_treatments_and_holds(load):
     sheet = sheet_with(
         drug=["None", "", "NA", "EGF", "egf", "DMSO"],
@@ -124,6 +129,7 @@ HOURS = {"time": {"column": "cells"}}
         ("0h 2h 30min 4h 6h 8h", HOURS, "line 4: cells is '30min'.*one unit"),
         ("pre on pre on pre on", HOURS, "line 2: cells is 'pre'.*time.order"),
         ("0 60 1,440 0 60 120", HOURS, "line 4: the comma in 1,440"),
+        ("0 0,5 1.440 0 60 120", HOURS, "line 4: beside 0,5, the point in 1.440"),
         ("2 2 2 2 2 2", HOURS, "the same time"),
         ("0 1 0 1 0 1", {"time": {"column": "cells", "order": [0, 0.0]}}, "given twice"),
         ("0 1 0 1 0 1", HOURS | {"subject": "sample"}, r"0 subject\(s\).*leave `subject` out"),

@@ -8,7 +8,7 @@ from pbnflow.config.data import Design
 from pbnflow.data import geo
 from pbnflow.data.dataset import check_fittable
 from pbnflow.data.gene_ids import Annotation
-from pbnflow.data.grid import read_grid
+from pbnflow.data.grid import Grid, read_grid
 from pbnflow.data.loading import DataFiles, load_dataset
 from pbnflow.data.priors import load_prior
 from pbnflow.errors import InputError
@@ -123,6 +123,22 @@ def test_both_values_of_a_repeated_characteristic_can_be_used(load):
 def test_no_characteristic_is_lost(name, column, cells):
     sheet = geo.sample_sheet(read_grid(FILES / f"{name}.soft"))
     assert sheet.column(column, "cohorts").tolist() == cells
+
+
+def test_packed_characteristics_a_second_channel_and_the_description():
+    soft = """^SAMPLE = GSM1
+!Sample_characteristics_ch1 = age: 45; sex: female; smoker
+!Sample_characteristics_ch2 = age: pooled
+!Sample_description = library_7
+"""
+    cells = geo.sample_sheet(Grid("family.soft", soft)).cells.iloc[0]
+    described = {
+        "age": "45",
+        "sex": "female; smoker",
+        "age:ch2": "pooled",
+        "description": "library_7",
+    }
+    assert cells[list(described)].to_dict() == described
 
 
 def test_small_tables(load):

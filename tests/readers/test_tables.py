@@ -302,7 +302,7 @@ def test_a_platforms_table_names_the_probes(load, tmp_path):
     dataset = load(labelled("ID_REF", "1", "2", "3"), gene_table=str(platform))
     assert dataset.values.s1.to_dict() == {"AXL": 2}
     with pytest.raises(InputError, match="has none of the names"):
-        load(gene_table=str(platform))
+        load(labelled("ID_REF", "1007_s_at"), gene_table=str(platform))
 
 
 def test_with_no_sheet_the_expected_genes_show_the_way_round(load):

@@ -67,8 +67,8 @@ class Design(Settings):
     gene_column: Label | None = None
     """The table's column that names the genes. By default, the one that looks like symbols."""
     gene_table: InputFile | None = None
-    """A table that gives the gene of each probe, transcript or other ID in its first column, such
-    as the table of a GEO platform or `tx2gene.tsv`."""
+    """A table that gives the gene of each probe, transcript or other ID, such as the table of a
+    GEO platform or `tx2gene.tsv`."""
     sample_column: Label | None = None
     """The sheet's column that names the samples. By default, the one that matches the table.
     The cells of an `.h5ad` file are summed by it."""

@@ -7,7 +7,7 @@ import pandas as pd
 
 from pbnflow.config.data import Design
 from pbnflow.data.gene_ids import CROWDED, Annotation, are_entrez, crowding, parse_id, parse_ids
-from pbnflow.data.grid import read_grid
+from pbnflow.data.gene_table import look_up_rows
 from pbnflow.data.sheets import MISSING, ROW_NAMES, Sheet, as_numbers, titled
 from pbnflow.errors import InputError, listing
 
@@ -26,10 +26,9 @@ _DETAIL = (
 _NO_NAME = (*MISSING, "-", "---", "?")
 _ACCESSION = r".*(\d{5}.*|_at)"
 _INSPECTED = 1000
-_VERSION = r"(?<=\d{4})\.\d+(\|.*)?$"
 _KEPT_NUMBERS = (
     "The genes keep their numbers, which look like row or probe numbers. If they are Entrez IDs, "
-    "set species."
+    "set species; if they are probes, give gene_table."
 )
 
 
@@ -99,7 +98,8 @@ def name_genes(
     chosen, *others = _candidates(labels, settings.gene_column)
     notes = []
     if settings.gene_table:
-        chosen, others = _looked_up(labels, settings.gene_table), [chosen, *others]
+        others = [chosen, *others]
+        chosen = _candidates(look_up_rows(labels, settings.gene_table), None)[0]
         notes.append(f"The genes are named by {settings.gene_table}.")
     elif others and not settings.gene_column and not titled(chosen.names.name, _SYMBOL):
         title = chosen.names.name
@@ -114,7 +114,11 @@ def name_genes(
     if settings.species or chosen.content in (_Content.IDS, _Content.BARE_NUMBERS):
         symbols, translated = _translate(names, settings, annotation)
         return symbols, notes + translated
-    return names, [*notes, _KEPT_NUMBERS] if chosen.content == _Content.ROW_NUMBERS else notes
+    if chosen.content == _Content.ROW_NUMBERS:
+        notes.append(_KEPT_NUMBERS)
+    elif chosen.content == _Content.ACCESSIONS:
+        notes.append(f"The genes keep names such as {names.iloc[0]}; gene_table gives symbols.")
+    return names, notes
 
 
 def _candidates(labels: Sheet, gene_column: str | None) -> list[_Candidate]:
@@ -131,26 +135,6 @@ def _candidates(labels: Sheet, gene_column: str | None) -> list[_Candidate]:
             "name it as gene_column."
         )
     return usable
-
-
-def _looked_up(labels: Sheet, path: str) -> _Candidate:
-    """Each row's name in a table of two kinds of name, such as probes and symbols."""
-    grid = read_grid(path)
-    header = grid.header_line(lambda row: sum(titled(title, _SYMBOL) for title in row[1:]))
-    if any(titled(title, _SYMBOL, _NAME) for title in grid.head[header]):
-        cells = grid.table(header).fillna("")
-    else:
-        cells = grid.below(header - 1).fillna("").rename(columns=lambda k: f"name {k + 1}")
-    keys = cells.iloc[:, 0].str.replace(_VERSION, "", regex=True)
-    own = (names.str.replace(_VERSION, "", regex=True) for _, names in labels.cells.items())
-    ids = max(own, key=lambda names: names.isin(keys).sum())
-    if not ids.isin(keys).any():
-        raise InputError(
-            f"{path}: its first column ({listing(keys, 3)}) has none of the names in "
-            f"{labels.origin} ({listing(ids, 3)}). Give the table of this platform or annotation."
-        )
-    found = cells.iloc[:, 1:].set_axis(keys)[~keys.duplicated().to_numpy()].reindex(ids)
-    return _candidates(Sheet(found.fillna("").set_axis(ids.index), path), None)[0]
 
 
 def _translate(

@@ -1,5 +1,6 @@
 """Human and mouse Entrez and Ensembl IDs, and their symbols."""
 
+import csv
 import re
 from collections.abc import Collection, Iterable
 from typing import NamedTuple
@@ -7,7 +8,9 @@ from typing import NamedTuple
 import pandas as pd
 
 from pbnflow.config.data import Species
+from pbnflow.data.download import fetch
 from pbnflow.data.sources import ANNOTATION, MOUSE_ANNOTATION
+from pbnflow.errors import InputError
 from pbnflow.files import StrPath
 
 _ENSEMBL = r"(?:gene[:-])?(?P<id>ENS[A-Z]*G\d+)(?:\.\d+)?+(?:_\d+\b|_PAR_Y|_at\b)?+"
@@ -93,13 +96,16 @@ class Annotation:
         return self._tables[species]
 
     def _read(self, species: Species) -> dict[str, str]:
-        from pbnflow.data.download import fetch
-
         name, links = (ANNOTATION, "EnsemblGeneID")
         if species == "mouse":
             name, links = (MOUSE_ANNOTATION, "dbXrefs")
         path, columns = fetch(name, self._downloads), ["GeneID", "Symbol", links]
-        genes = pd.read_csv(path, sep="\t", usecols=columns, dtype=str, na_filter=False)
+        try:
+            genes = pd.read_csv(
+                path, sep="\t", usecols=columns, dtype=str, na_filter=False, quoting=csv.QUOTE_NONE
+            )
+        except ValueError as error:
+            raise InputError(f"{path} is not NCBI's table ({error}). Delete it.") from error
         genes = genes[genes.Symbol != ""]
         symbols = dict(zip(genes.GeneID, genes.Symbol, strict=True))
         for ensembl_ids, symbol in zip(

@@ -1,7 +1,9 @@
 """GEO's own files: the samples in a SOFT file or a series matrix, and the latter's table."""
 
 import csv
+import re
 from collections import defaultdict
+from collections.abc import Iterator
 
 import pandas as pd
 
@@ -13,6 +15,7 @@ from pbnflow.errors import InputError, listing
 
 SampleFields = dict[str, list[str]]  # the lines of one sample, by their names after !Sample_
 SEVERAL = " | "  # between the values of a characteristic that a sample has more than once
+_NEXT_PAIR = r";\s*(?=[^:;]+:\s)"  # in a line such as "age: 45; sex: female"
 _TABLE_BEGIN = "!series_matrix_table_begin"
 
 
@@ -46,7 +49,7 @@ def _matrix_samples(lines: list[str]) -> dict[str, SampleFields]:
 
 
 def sample_sheet(grid: Grid) -> Sheet:
-    """One row a sample: its accession, title, source and each characteristic by its key."""
+    """One row a sample: its accession, title, source, description and characteristics."""
     samples = _soft_samples(grid.lines) if is_soft(grid) else _matrix_samples(grid.lines)
     if not samples:
         raise InputError(f"{grid.origin} lists no samples. Delete it and download it again.")
@@ -62,6 +65,11 @@ def sample_sheet(grid: Grid) -> Sheet:
             row[title] = SEVERAL.join(values)
             if len(values) > 1:
                 repeated.add(title)
+        # Submitters often put the name of the sample's column in their own table here.
+        if fields["description"]:
+            row.setdefault(
+                titles.setdefault("description", "description"), fields["description"][0]
+            )
         rows.append(row)
     sheet = sheet_of(pd.DataFrame(rows, pd.Index(samples, name="sample")), grid.origin)
     note = (
@@ -70,15 +78,23 @@ def sample_sheet(grid: Grid) -> Sheet:
     return Sheet(sheet.cells, sheet.origin, (note,) if repeated else ())
 
 
+def _pairs(fields: SampleFields) -> Iterator[tuple[str, str]]:
+    """Each characteristic, and what marks it as the second channel's of a two-colour array."""
+    for name, channel in (("characteristics_ch1", ""), ("characteristics_ch2", ":ch2")):
+        for line in filter(None, fields[name]):
+            yield from ((pair, channel) for pair in re.split(_NEXT_PAIR, line))
+
+
 def _characteristics(fields: SampleFields) -> dict[str, list[str]]:
     spellings: dict[str, str] = {}
     found = defaultdict(list)
-    for line in filter(None, fields["characteristics_ch1"]):
+    for line, channel in _pairs(fields):
         key, colon, value = (part.strip() for part in line.partition(":"))
         if not (key and colon):
             key, value = "characteristics", value or key
         elif folded(key) in ("sample", "title", "source name"):
             key += " (characteristic)"
+        key += channel
         found[spellings.setdefault(folded(key), key)].append(value)
     return {key: list(dict.fromkeys(values)) for key, values in found.items()}
 

@@ -2,10 +2,12 @@
 
 import csv
 import io
+import unicodedata
 from collections import Counter
 from collections.abc import Callable, Sequence
 from pathlib import Path
 
+import numpy as np
 import pandas as pd
 
 from pbnflow.errors import InputError
@@ -21,7 +23,7 @@ class Grid:
 
     def __init__(self, origin: StrPath, text: str, separator: str | None = None) -> None:
         self.origin = str(origin)
-        self.lines = text.split("\n")
+        self.lines = unicodedata.normalize("NFC", text).split("\n")
         self._separator = separator or self._likeliest_separator()
         self.head = self.rows(_LINES_INSPECTED)
         if not self.head:
@@ -142,7 +144,8 @@ def as_text(column: pd.Series) -> pd.Series:
     """Cells as a file would show them: whole numbers without a point, and "" where missing."""
     if isinstance(column.dtype, pd.CategoricalDtype):
         column = column.astype(object)
-    text = column.convert_dtypes().astype("string").fillna("")
+    with np.errstate(invalid="ignore"):  # which pandas sets off on infinity
+        text = column.convert_dtypes().astype("string").fillna("")
     return text.astype(object).map(str.strip)
 
 

@@ -5,6 +5,7 @@ from collections.abc import Collection, Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from pathlib import Path
+from typing import TypeAlias
 
 import pandas as pd
 
@@ -18,7 +19,7 @@ from pbnflow.data.sheets import folded, sheet_of
 from pbnflow.errors import InputError, listing, suggestion
 from pbnflow.files import StrPath, read_text
 
-PriorSource = StrPath | pd.DataFrame
+PriorSource: TypeAlias = StrPath | pd.DataFrame
 
 
 @dataclass(frozen=True)

@@ -1,6 +1,7 @@
 """Small tables of text whose columns the settings name, such as the sample sheet."""
 
 import re
+import unicodedata
 from collections.abc import Iterable
 from dataclasses import dataclass
 
@@ -21,8 +22,8 @@ AMBIGUOUS_COMMA = r"[1-9]\d{0,2},\d{3}"
 
 
 def folded(label: object) -> str:
-    """A label without the differences that people do not mean: letter case and stray spaces."""
-    return " ".join(str(label).split()).casefold()
+    """A label without the differences that people do not mean, as in letter case or spaces."""
+    return " ".join(unicodedata.normalize("NFKC", str(label)).split()).casefold()
 
 
 def titled(title: object, *patterns: str) -> bool:
@@ -90,6 +91,11 @@ class Sheet:
         commas = cells[cells.str.contains(",")]
         if len(commas) and commas.str.fullmatch(AMBIGUOUS_COMMA).all():
             raise comma_error(self.place(commas.index[0]), commas.iloc[0])
+        if len(commas) and len(points := cells[cells.str.fullmatch(r"[1-9]\d{0,2}\.\d{3}")]):
+            raise InputError(
+                f"{self.place(points.index[0])}: beside {commas.iloc[0]}, the point in "
+                f"{points.iloc[0]} could mark thousands. Use a decimal point throughout."
+            )
         return numbers
 
     def only(self, lines: Iterable[int]) -> "Sheet":
