@@ -5,6 +5,7 @@ hidden proteins and Hill functions, both the molecules and the measurements are 
 series has a treatment whose targets are not told.
 """
 
+from collections.abc import Iterable
 from dataclasses import dataclass
 
 import numpy as np
@@ -25,12 +26,14 @@ class Challenge:
     edges: np.ndarray  # regulator, gene
     knockouts: np.ndarray  # held gene, gene
     knockdowns: np.ndarray
+    pairs: np.ndarray  # of genes that were knocked out together
+    doubles: np.ndarray  # pair, gene
 
     @property
     def genes(self) -> list[str]:
         return [f"G{number + 1}" for number in range(len(self.edges))]
 
-    def tables(self) -> tuple[pd.DataFrame, pd.DataFrame]:
+    def tables(self, knocked_down: Iterable[int] = ()) -> tuple[pd.DataFrame, pd.DataFrame]:
         """The series as a user would bring them: genes by samples, and a sample sheet."""
         rows = [
             (f"s{series}_{time}", f"s{series}", time, f"T{series}")
@@ -39,8 +42,13 @@ class Challenge:
         ]
         sheet = pd.DataFrame(rows, columns=["sample", "series", "time", "treatment"])
         sheet.loc[sheet.time >= TREATED_UNTIL, "treatment"] = "none"
-        sheet = sheet.set_index("sample")
-        return pd.DataFrame(np.vstack(self.series).T, self.genes, sheet.index), sheet
+        sheet = sheet.set_index("sample").assign(held="")
+        values = list(self.series)
+        for gene in knocked_down:  # an end point has no time
+            name = self.genes[gene]
+            sheet.loc[f"{name}_down"] = [f"{name}_down", np.nan, "none", f"{name}=0"]
+            values.append(self.knockdowns[gene])
+        return pd.DataFrame(np.vstack(values).T, self.genes, sheet.index), sheet
 
 
 def _wiring(genes: int, rng: np.random.Generator) -> np.ndarray:
@@ -116,10 +124,13 @@ def simulate_challenge(genes: int, seed: int) -> Challenge:
         state = model.run(state, gap, shifts * (time < TREATED_UNTIL))
         series.append(model.measured(state))
 
-    def held_at(output: float) -> np.ndarray:
-        outputs = np.where(np.eye(genes), output, 1)
-        return model.measured(model.run(resting.repeat(genes, axis=1), _SETTLING, output=outputs))
+    def settled(outputs: np.ndarray) -> np.ndarray:
+        starts = resting.repeat(len(outputs), axis=1)
+        return model.measured(model.run(starts, _SETTLING, output=outputs))
 
-    course, knockouts, knockdowns = np.stack(series, axis=1), held_at(0), held_at(0.5)
-    highest = max(course.max(), knockouts.max(), knockdowns.max())
-    return Challenge(course / highest, edges, knockouts / highest, knockdowns / highest)
+    course, own = np.stack(series, axis=1), np.eye(genes)
+    knockouts, knockdowns = settled(1 - own), settled(1 - own / 2)
+    pairs = np.array([rng.choice(genes, 2, replace=False) for _ in range(count)])
+    doubles = settled(1 - own[pairs].sum(axis=1))
+    top = max(course.max(), knockouts.max(), knockdowns.max())
+    return Challenge(course / top, edges, knockouts / top, knockdowns / top, pairs, doubles / top)
