@@ -1,34 +1,33 @@
 """The default learner's result: each gene's models, weighted by their posterior."""
 
 from dataclasses import dataclass
-from functools import cached_property
+from functools import cached_property, lru_cache
 from typing import NamedTuple
 
 import numpy as np
 
 from pbnflow.compiled import Floats, Ints
-from pbnflow.inference.mechanism import ONE, Mechanism, Terms
+from pbnflow.inference.mechanism import Mechanism, Terms
 from pbnflow.inference.observations import Observations
 from pbnflow.inference.offsets import Offsets
 from pbnflow.inference.posterior import PLAUSIBLE_MODELS, STEPS, Posterior
-from pbnflow.inference.regression import Regression
-from pbnflow.inference.search import Models
+from pbnflow.inference.search import Likelihood, Models
 from pbnflow.inference.smoothing import Smoother
 from pbnflow.network.minimise import MAX_REGULATORS
 from pbnflow.network.model import Network, Rates
 from pbnflow.network.rule import Rule
 
-_LEAST_CHANCE = 0.02  # no rule is certain
+_LEAST_PERCENT = 2  # no rule is certain
 _FASTEST = 5.0  # updates a step; a faster gene looks the same, and slows the solvers
 
 
 class GeneFit(NamedTuple):
-    regression: Regression
+    likelihood: Likelihood
     models: Models
     weights: Floats
 
     def terms(self, chosen: Ints, rng: np.random.Generator | None = None) -> Terms:
-        return self.regression.terms(self.models.members[chosen], self.models.variants[chosen], rng)
+        return self.likelihood.terms(self.models.members[chosen], self.models.variants[chosen], rng)
 
     def average(self, least_weight: float = 0) -> Terms:
         chosen = np.flatnonzero(self.weights >= least_weight * self.weights.max())
@@ -64,7 +63,7 @@ class AveragedModels(Posterior):
         for column, name in enumerate(self.observations.treatments):
             if name in observations.treatments:
                 treated[:, column] = observations.treated[:, observations.treatments.index(name)]
-        regulators = self.smoother.before(observations, hindsight=False)
+        regulators = self.smoother.acting(observations, hindsight=False)
         features = self.basis.features(regulators, treated, self.offsets.of(observations))
         likely = Mechanism.of([fit.average(least_weight=1e-3) for fit in self.fits])
         aims = likely.aims(features[:, None])[:, 0]
@@ -116,19 +115,23 @@ class AveragedModels(Posterior):
             start_chances=dict.fromkeys(treatments, 0.0),
             step_length=self._step_length,
             time_unit=self.observations.time_unit if self._step_length else "",
+            inferred=True,
         )
 
     def _rule(self, terms: Terms) -> Rule:
-        """Chances are rounded, and the weakest of many treatments left out, to keep it short."""
+        """Chances are rounded, to keep it short."""
         nodes = self.observations.genes + self.observations.treatments
-        firsts = terms.factors[:, 0]
-        plain = (terms.factors[:, 1] == ONE) & (firsts != ONE) & (firsts < len(nodes))
-        strength = np.where(firsts < len(self.fits), np.inf, abs(terms.coefficients))[plain]
-        inputs = np.sort(firsts[plain][np.argsort(-strength)[:MAX_REGULATORS]])
-        grid = 0.01 if len(inputs) <= 2 else 0.05
-        chances = (terms.chances(self.basis, inputs) / grid).round() * grid
-        chances = chances.clip(_LEAST_CHANCE, 1 - _LEAST_CHANCE).round(2)
-        return Rule.from_chances(chances, [nodes[node] for node in inputs])
+        inputs, chances = terms.table(self.basis, MAX_REGULATORS)
+        grid = 1 if len(inputs) <= 2 else 5
+        percents = tuple(grid * round(100 * chance / grid) for chance in chances.tolist())
+        return _rule_of(percents, tuple(nodes[node] for node in inputs))
+
+
+@lru_cache(maxsize=4096)
+def _rule_of(percents: tuple[int, ...], regulators: tuple[str, ...]) -> Rule:
+    return Rule.from_chances(
+        np.clip(percents, _LEAST_PERCENT, 100 - _LEAST_PERCENT) / 100, regulators
+    )
 
 
 def _most_probable(fit: GeneFit) -> Ints:

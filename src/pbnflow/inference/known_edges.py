@@ -5,11 +5,12 @@ from dataclasses import dataclass
 import numpy as np
 import pandas as pd
 
-from pbnflow.compiled import Flags, Floats
+from pbnflow.compiled import Flags, Floats, kernel_part
 from pbnflow.config.learning import Rules
 from pbnflow.inference.observations import Observations
 
 PREFERENCE = 4.0  # the odds of a directed edge of the prior against another
+_RIGHT_SIGN = 0.9  # how often the sign that a prior gives is right
 
 
 @dataclass(frozen=True)
@@ -40,3 +41,11 @@ def known_edges(
     stepwise = observations.timing == "visits" or settings.method == "best_functions"
     np.fill_diagonal(allowed, stepwise and not observations.steady.all())
     return KnownEdges(odds, signs, allowed)
+
+
+@kernel_part
+def sign_evidence(known: float, effect: float) -> float:
+    """What a model gains, in log odds, from an effect that has the sign that a prior gives."""
+    if known * effect == 0:
+        return 0.0
+    return np.log(2 * (_RIGHT_SIGN if known * effect > 0 else 1 - _RIGHT_SIGN))

@@ -2,11 +2,12 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from functools import cached_property
 from typing import NamedTuple, Self
 
 import numpy as np
 
-from pbnflow.compiled import Floats, Ints, kernel
+from pbnflow.compiled import Flags, Floats, Ints, kernel
 
 FACTORS = 4  # of one term, at most
 ONE = -1  # the last feature, which is always 1
@@ -47,6 +48,11 @@ class Basis:
     def size(self) -> int:
         return self.first_offset + self.offsets + 1
 
+    @cached_property
+    def origins(self) -> Floats:
+        """What is taken from each gene's level, and each treatment's, to make its feature."""
+        return np.append(self.centres, np.zeros(self.treatments))
+
     def features(
         self, levels: Floats, treated: Floats | float = 0, offsets: Floats | float = 0
     ) -> Floats:
@@ -72,6 +78,12 @@ class Terms(NamedTuple):
     """The features that each term multiplies, padded with `ONE`."""
     coefficients: Floats
 
+    @classmethod
+    def of_tables(cls, chances: Floats, members: Flags, centres: Floats) -> Self:
+        """The polynomials in centred levels that have these chances, by model and row, at their
+        corners. A model's first member is a row's lowest bit."""
+        return cls(*_polynomials(chances, members, centres))
+
     def averaged(self, weights: Floats) -> "Terms":
         """The one model that is the weighted sum of these."""
         codes = (self.factors.astype(np.int64) & 0xFFFF) @ (1 << 16 * np.arange(FACTORS))
@@ -79,14 +91,10 @@ class Terms(NamedTuple):
         sums = np.bincount(groups, self.coefficients * weights[self.models])
         return Terms(np.zeros(len(sums), np.int64), self.factors[firsts], sums)
 
-    def chances(self, basis: Basis, inputs: Ints) -> Floats:
-        """One model's truth table over these genes and treatments, the first on top."""
-        rows = np.arange(2 ** len(inputs))[:, None]
-        centres = np.append(basis.centres, np.zeros(basis.treatments))
-        features = np.zeros((len(rows), basis.size))
-        features[:, inputs] = (rows >> np.arange(len(inputs))[::-1] & 1) - centres[inputs]
-        features[:, ONE] = 1
-        return features[:, self.factors].prod(axis=2) @ self.coefficients
+    def table(self, basis: Basis, most: int) -> tuple[Ints, Floats]:
+        """One model's inputs, and its truth table with the first of them on top. Past `most`
+        inputs, the weakest treatments are left out."""
+        return _table(self.factors, self.coefficients, basis.origins, len(basis.centres), most)
 
 
 class Mechanism(NamedTuple):
@@ -127,3 +135,53 @@ def _sum_terms(
                 product *= features[case, models[term], factors[term, place]]
             sums[case, models[term], genes[term]] += product
     return sums
+
+
+@kernel
+def _polynomials(chances: Floats, members: Flags, centres: Floats) -> tuple[Ints, Ints, Floats]:
+    models = np.empty(chances.size, np.int64)
+    factors = np.full((chances.size, FACTORS), ONE, np.int16)
+    coefficients, first = np.empty(chances.size), 0
+    for model in range(len(members)):
+        inputs = np.flatnonzero(members[model])
+        count = 1 << len(inputs)
+        for term in range(count):
+            models[first + term], coefficients[first + term] = model, chances[model, term]
+        for place, candidate in enumerate(inputs):
+            for term in range(count):
+                if term >> place & 1:
+                    within, without = first + term, first + term - (1 << place)
+                    coefficients[within] -= coefficients[without]
+                    coefficients[without] += centres[candidate] * coefficients[within]
+                    order = 0
+                    while factors[within, order] != ONE:
+                        order += 1
+                    factors[within, order] = candidate
+        first += count
+    return models[:first], factors[:first], coefficients[:first]
+
+
+@kernel
+def _table(
+    factors: Ints, coefficients: Floats, origins: Floats, genes: int, most: int
+) -> tuple[Ints, Floats]:
+    strengths = np.zeros(len(origins))
+    for term in range(len(factors)):
+        first = factors[term, 0]
+        if 0 <= first < len(origins) and factors[term, 1] == ONE:
+            strengths[first] = np.inf if first < genes else abs(coefficients[term])
+    while np.count_nonzero(strengths) > most:
+        strengths[np.where(strengths > 0, strengths, np.inf).argmin()] = 0
+
+    inputs = np.flatnonzero(strengths)
+    chances, features = np.zeros(1 << len(inputs)), np.zeros(len(origins))
+    for row in range(len(chances)):
+        for place, candidate in enumerate(inputs):
+            features[candidate] = (row >> len(inputs) - 1 - place & 1) - origins[candidate]
+        for term in range(len(factors)):
+            product = coefficients[term]
+            for factor in factors[term]:
+                if factor != ONE:  # bends and offsets are no part of a table
+                    product *= features[factor] if factor < len(origins) else 0
+            chances[row] += product
+    return inputs, chances

@@ -39,8 +39,6 @@ class Observations:
     held: Flags
     """By row and gene. A held gene's level says nothing of its rule."""
     weight: Floats
-    nuisance: Floats
-    """By row, what each gene's fit allows for but the network leaves out."""
 
     def __len__(self) -> int:
         return len(self.before)
@@ -67,9 +65,6 @@ class Observations:
         """Each subject counted so many times, as in a bootstrap. The others are dropped."""
         weight = np.array([copies.get(subject, 0) for subject in self.subject.tolist()], float)
         return replace(self, weight=weight).where(weight > 0)
-
-    def adjusted_for(self, nuisance: Floats) -> Self:
-        return replace(self, nuisance=np.column_stack([self.nuisance, nuisance]))
 
 
 def input_name(treatment: str, genes: tuple[str, ...] = ()) -> str:
@@ -188,7 +183,6 @@ def observe(
         treated=(acting[:, None] == np.array(labels, str)).astype(float),
         held=held_at >= 0,
         weight=np.ones(len(steps)),
-        nuisance=np.empty((len(steps), 0)),
     )
 
 

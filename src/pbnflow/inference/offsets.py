@@ -1,4 +1,4 @@
-"""What moves genes but is no part of the network: nuisance covariates, and the visit itself.
+"""What moves genes but is no part of the network: the visit itself.
 
 Subjects that share a time and a treatment share whatever else happened then. Without an offset for
 each such occasion, every gene that answers early would seem to drive those that answer late.
@@ -10,7 +10,7 @@ from typing import Self
 
 import numpy as np
 
-from pbnflow.compiled import Floats
+from pbnflow.compiled import Floats, Ints
 from pbnflow.inference.observations import Observations
 
 Occasion = tuple[float, bytes, tuple[str, ...]]
@@ -25,31 +25,26 @@ def _occasions(observations: Observations) -> list[Occasion]:
 @dataclass(frozen=True)
 class Offsets:
     occasions: dict[Occasion, int]
-    """Those that several series share, numbered."""
-    nuisance_means: Floats
-    nuisance_spreads: Floats
+    """Those that several series share, numbered from 1."""
 
     @classmethod
     def fit(cls, observations: Observations) -> Self:
+        # At a single time, the constant and the treatments do the same work.
+        if np.all(observations.time == observations.time[0]):
+            return cls({})
         counts = Counter(_occasions(observations))
         shared = [occasion for occasion, count in counts.items() if count > 1]
-        # At a single time, the constant and the treatments do the same work.
-        if len({time for time, *_ in counts}) == 1:
-            shared = []
-        nuisance = observations.nuisance
-        numbered = {occasion: number for number, occasion in enumerate(shared)}
-        return cls(numbered, nuisance.mean(axis=0), nuisance.std(axis=0).clip(min=1e-12))
+        return cls({occasion: number for number, occasion in enumerate(shared, 1)})
 
     def __len__(self) -> int:
-        return len(self.occasions) + len(self.nuisance_means)
+        return len(self.occasions)
+
+    def numbers(self, observations: Observations) -> Ints:
+        """Each row's occasion, or 0 where it has none."""
+        if not self.occasions:
+            return np.zeros(len(observations), np.int64)
+        return np.array([self.occasions.get(occasion, 0) for occasion in _occasions(observations)])
 
     def of(self, observations: Observations) -> Floats:
-        """By row: a flag for each occasion, then the covariates in standard deviations."""
-        columns = np.zeros((len(observations), len(self)))
-        if self.occasions:
-            numbers = [self.occasions.get(occasion, -1) for occasion in _occasions(observations)]
-            columns[:, : len(self.occasions)] = np.equal.outer(numbers, range(len(self.occasions)))
-        if observations.nuisance.size:
-            standard = (observations.nuisance - self.nuisance_means) / self.nuisance_spreads
-            columns[:, len(self.occasions) :] = standard
-        return columns
+        """By row, a flag for each occasion."""
+        return np.eye(len(self) + 1)[self.numbers(observations), 1:]

@@ -6,10 +6,10 @@ import numba
 import numpy as np
 
 from pbnflow.compiled import Flags, Floats, Ints, kernel, kernel_part
+from pbnflow.inference.known_edges import sign_evidence
 from pbnflow.inference.mechanism import FACTORS, ONE, Terms
 
-_RIGHT_SIGN, _WRONG_SIGN = np.log(1.8), np.log(0.2)  # a prior's sign holds 9 times in 10
-_MOST_GENE_TERMS = 2**FACTORS + FACTORS
+MOST_GENE_TERMS = 2**FACTORS + FACTORS
 
 
 class Regression(NamedTuple):
@@ -23,16 +23,27 @@ class Regression(NamedTuple):
     responses: Floats
     spreads: Floats
     """By variant and feature, the prior standard deviation of the coefficient."""
-    product_spread: float
+    sways: Floats
+    """By gene, what a term's spread is multiplied by when the gene joins its product."""
     mean: float
     """The gene's mean level, which the responses leave out."""
     genes: int
     first_offset: int
+    most_terms: int
     count: float
     slack: float
     """A sum of squares that no model is trusted to explain."""
     signs: Floats
     """What a prior says of each gene's effect: 1, -1 or 0."""
+
+    @property
+    def variant_count(self) -> int:
+        return len(self.gains)
+
+    @property
+    def regulators(self) -> int:
+        """So many of the candidates count towards the limit on regulators."""
+        return self.genes
 
     def evidence(self, members: Flags, variants: Ints) -> Floats:
         """The log of each model's marginal likelihood."""
@@ -42,17 +53,11 @@ class Regression(NamedTuple):
         self, members: Flags, variants: Ints, rng: np.random.Generator | None = None
     ) -> Terms:
         """Each model's terms, with their mean coefficients or, given `rng`, a draw of them."""
-        shape = len(members), _most_terms(self, members)
+        shape = len(members), self.most_terms
         noise = np.zeros(shape) if rng is None else rng.normal(size=shape)
         _, factors, coefficients = _fit(self, members, variants, noise)
         used = coefficients != 0
         return Terms(used.nonzero()[0], factors[used], coefficients[used])
-
-
-@kernel
-def _most_terms(regression: Regression, members: Flags) -> int:
-    treatments = members.shape[1] - regression.genes
-    return _MOST_GENE_TERMS + treatments + len(regression.features) - regression.first_offset
 
 
 @kernel_part
@@ -70,7 +75,7 @@ def _list_terms(
                     factors[count, order] = factors[earlier, order]
                     order += 1
                 factors[count, order] = gene
-                priors[count] = regression.product_spread if order else spreads[gene]
+                priors[count] = priors[earlier] * regression.sways[gene] if order else spreads[gene]
                 count += 1
     for candidate in range(len(members)):
         if members[candidate]:
@@ -116,7 +121,7 @@ def _fit(
     regression: Regression, members: Flags, variants: Ints, noise: Floats
 ) -> tuple[Floats, Ints, Floats]:
     """Each model's evidence and, for each row of `noise`, its factors and coefficients."""
-    most, rows = _most_terms(regression, members), regression.features.shape[1]
+    most, rows = regression.most_terms, regression.features.shape[1]
     evidence = np.empty(len(members))
     all_factors = np.empty((len(noise), most, FACTORS), np.int16)
     coefficients = np.zeros((len(noise), most))
@@ -157,9 +162,8 @@ def _fit(
                 rest -= lower[later, term] * solution[later]
             solution[term] = rest / lower[term, term]
             gene = factors[term, 0]
-            if 0 <= gene < regression.genes and factors[term, 1] == ONE and regression.signs[gene]:
-                agrees = regression.signs[gene] * solution[term] > 0
-                evidence[model] += _RIGHT_SIGN if agrees else _WRONG_SIGN
+            if 0 <= gene < regression.genes and factors[term, 1] == ONE:
+                evidence[model] += sign_evidence(regression.signs[gene], solution[term])
         if len(noise):
             all_factors[model] = factors
             coefficients[model, :count] = solution[:count] * priors[:count]

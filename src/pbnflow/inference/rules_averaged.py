@@ -15,16 +15,21 @@ from pbnflow.inference.known_edges import KnownEdges
 from pbnflow.inference.mechanism import Basis
 from pbnflow.inference.observations import Observations
 from pbnflow.inference.offsets import Offsets
-from pbnflow.inference.regression import Regression
+from pbnflow.inference.regression import MOST_GENE_TERMS, Regression
 from pbnflow.inference.scale import Scale
-from pbnflow.inference.search import Models, search
+from pbnflow.inference.search import Likelihood, Models, search
 from pbnflow.inference.smoothing import Smoother
+from pbnflow.inference.tally import Tally
 
 # Prior standard deviations of coefficients, in levels.
-_SLOPE, _PRODUCT, _BEND, _TREATMENT, _NUISANCE, _CONSTANT = 0.8, 1.2, 1.2, 0.4, 0.2, 0.5
+_SLOPE, _TREATMENT, _CONSTANT = 0.6, 0.4, 0.5
 _OCCASIONS = (0.0, 0.05, 0.2)
+_LEAST_SWAY = 0.2
 _RATES = 7
 _SLACK = 4.0  # in variances of the gene; it keeps a wide rule from winning on a few odd samples
+
+_UNDECIDED = 0.08  # a gene is taken to flip if level * (1 - level) is on average below this
+_TABULATED_TREATMENTS = 2  # more would leave a truth table no room for genes
 
 _REGULATORS = 1.5  # that a gene is expected to have
 _TREATED_SHARE = 0.2
@@ -43,60 +48,76 @@ def _rates(observations: Observations) -> Floats:
     )
 
 
-class _Regressions:
-    """What the genes' regressions have in common."""
+class _Likelihoods:
+    """What the genes' likelihoods have in common."""
 
-    def __init__(self, observations: Observations) -> None:
+    def __init__(self, observations: Observations, scale: Scale) -> None:
         self.observations = observations
         self.smoother, self.offsets = Smoother.fit(observations), Offsets.fit(observations)
-        regulators = self.smoother.before(observations, hindsight=True)
+        regulators = self.smoother.acting(observations, hindsight=True)
         self.basis = Basis.fit(regulators, len(observations.treatments), len(self.offsets))
         offsets = self.offsets.of(observations)
         self.features = self.basis.features(regulators, observations.treated, offsets).T
 
-        occasions = _OCCASIONS if self.offsets.occasions else _OCCASIONS[:1]
+        # Levels stretch every gene to one range. A gene that barely moves should explain less.
+        self.sways = np.sqrt(scale.spans / scale.spans.max()).clip(min=_LEAST_SWAY)
+        occasions = _OCCASIONS if self.offsets else _OCCASIONS[:1]
         self.rates, spreads = np.array(list(product(_rates(observations), occasions))).T
         self.spreads = np.array([self._spreads(spread) for spread in spreads])
         self.kept = remaining(self.rates, observations.elapsed)
+        self.strata = np.outer(spreads > 0, self.offsets.numbers(observations))
 
     def _spreads(self, occasion: float) -> Floats:
-        genes = len(self.observations.genes)
         bends = self.features[self.basis.first_bend : self.basis.first_offset]
+        can_bend = bends.std(axis=1) > 0.1 * self.basis.spreads
         return np.concatenate(
             [
-                np.full(genes, _SLOPE),
+                _SLOPE * self.sways,
                 np.full(self.basis.treatments, _TREATMENT),
-                np.where(bends.std(axis=1) > 0.1 * self.basis.spreads, _BEND, 0),
-                np.full(len(self.offsets.occasions), occasion),
-                np.full(len(self.offsets.nuisance_means), _NUISANCE),
+                _SLOPE * self.sways**2 * can_bend,
+                np.full(len(self.offsets), occasion),
                 [_CONSTANT],
             ]
         )
 
-    def of(self, gene: int, signs: Floats) -> Regression:
+    def of(self, gene: int, signs: Floats) -> Likelihood:
         seen = self.observations
-        weights = seen.weight * ~seen.held[:, gene]
-        count = max(weights.sum(), 1)
+        weights, after = seen.weight * ~seen.held[:, gene], seen.after[:, gene]
+        flips = np.mean(after * (1 - after)) < _UNDECIDED
+        if flips and np.isinf(self.rates[0]) and len(seen.treatments) <= _TABULATED_TREATMENTS:
+            return self._tally(gene, weights, signs.copy())
+        return self._regression(gene, weights, signs.copy())
+
+    def _tally(self, gene: int, weights: Floats, signs: Floats) -> Tally:
+        seen = self.observations
+        states = np.hstack([seen.before > 0.5, seen.treated])
+        states[seen.steady, gene] = 0.5  # a steady level must not vouch for itself
+        on = seen.after[:, gene]
+        outcomes = np.column_stack([weights * (1 - on), weights * on])
+        return Tally(states, outcomes, self.strata, self.basis.origins, signs)
+
+    def _regression(self, gene: int, weights: Floats, signs: Floats) -> Regression:
+        seen, count = self.observations, max(weights.sum(), 1)
         before, after = seen.before[:, gene], seen.after[:, gene]
         mean = weights @ after / count if weights.any() else 0.5
         variance = weights @ (after - mean) ** 2 / count
 
         features = self.features.copy()
-        # A steady level must not vouch for itself.
         features[np.ix_([gene, self.basis.first_bend + gene], seen.steady)] = 0
         moved = after - self.kept * before - (1 - self.kept) * mean
         return Regression(
             features,
             gains=np.sqrt(weights) * (1 - self.kept),
             responses=np.sqrt(weights) * moved,
-            spreads=self.spreads,
-            product_spread=_PRODUCT,
+            spreads=self.spreads / self.sways[gene],
+            sways=self.sways,
             mean=float(mean),
             genes=len(seen.genes),
             first_offset=self.basis.first_offset,
+            most_terms=MOST_GENE_TERMS + len(seen.treatments) + len(self.offsets),
             count=float(count),
             slack=float(_SLACK * variance + 1e-4),
-            signs=signs.copy(),
+            signs=signs,
         )
 
 
@@ -135,14 +156,14 @@ def average_models(
     genes, treatments = len(observations.genes), len(observations.treatments)
     usual = np.repeat([min(_REGULATORS / genes, 0.3), _TREATED_SHARE], [genes, treatments])
     log_odds = _log_odds(np.tile(usual, (genes, 1)), known)
-    shared = _Regressions(observations)
-    regressions = [shared.of(gene, known.signs[:, gene]) for gene in range(genes)]
+    shared = _Likelihoods(observations, scale)
+    likelihoods = [shared.of(gene, known.signs[:, gene]) for gene in range(genes)]
     found = [
-        search(regression, log_odds[gene], known.allowed[:, gene], settings)
-        for gene, regression in enumerate(regressions)
+        search(likelihood, log_odds[gene], known.allowed[:, gene], settings)
+        for gene, likelihood in enumerate(likelihoods)
     ]
     weights = _weights(found, usual, known, len(shared.rates))
-    fits = [GeneFit(*parts) for parts in zip(regressions, found, weights, strict=True)]
+    fits = [GeneFit(*parts) for parts in zip(likelihoods, found, weights, strict=True)]
     return AveragedModels(
         observations, scale, shared.basis, fits, shared.rates, shared.smoother, shared.offsets, seed
     )

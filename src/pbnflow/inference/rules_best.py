@@ -11,7 +11,7 @@ from pbnflow.compiled import Bits, Floats, Ints
 from pbnflow.config.learning import Rules
 from pbnflow.inference.information import normalised_information, row_counts
 from pbnflow.inference.known_edges import KnownEdges
-from pbnflow.inference.mechanism import FACTORS, ONE, Basis, Mechanism, Terms
+from pbnflow.inference.mechanism import Basis, Mechanism, Terms
 from pbnflow.inference.observations import Observations
 from pbnflow.inference.posterior import Posterior
 from pbnflow.inference.scale import Scale
@@ -86,16 +86,10 @@ class BestFunctions(Posterior):
         return self._average
 
     def _terms(self, rule: Rule) -> Terms:
-        """The polynomial in centred levels that has the rule's chances at its corners."""
-        regulators = [self.fitted.index[name] for name in rule.regulators]
-        expansion = np.ones((1, 1))
-        for centre in self.basis.centres[regulators]:
-            expansion = np.kron(expansion, [[1 - centre, centre], [-1, 1]])
-        factors = np.full((len(expansion), FACTORS), ONE, np.int16)
-        for term in range(len(expansion)):
-            members = np.compress(state_of(term, len(regulators)), regulators)
-            factors[term, : len(members)] = members
-        return Terms(np.zeros(len(factors), np.int64), factors, expansion @ rule.chances)
+        regulators = np.array([self.fitted.index[name] for name in rule.regulators], int)
+        members = np.isin(range(len(self.fitted)), regulators)
+        last_on_top = rule.chances.reshape([2] * len(regulators)).transpose(np.argsort(-regulators))
+        return Terms.of_tables(last_on_top.flatten()[None], members[None], self.basis.origins)
 
 
 def fit_best_functions(

@@ -60,6 +60,11 @@ class Scale:
             return np.zeros(len(self.genes))
         return -self.off / (self.on - self.off)
 
+    @property
+    def spans(self) -> Floats:
+        """How far each gene ranges, in a unit that does not depend on how abundant it is."""
+        return (self.on - self.off) / (self.on if self.axis.roots else 1)
+
     def levels(self, values: pd.DataFrame) -> pd.DataFrame:
         distance = (self._positions(values).T - self.cuts) * self.steepness
         rise = np.where(self.switches, np.tanh(distance / 2) / 2, distance.clip(-0.5, 0.5))

@@ -7,12 +7,15 @@ import numpy as np
 from pbnflow.compiled import Flags, Floats, Ints
 from pbnflow.config.learning import Rules
 from pbnflow.inference.regression import Regression
+from pbnflow.inference.tally import Tally
 
 _BEAM = 8  # models whose neighbours are tried in one round
 _ROUNDS = 12
 _WINDOW = 6.0  # a model whose log posterior is so far below the best leads nowhere
 _PAIRED = 24  # among so many genes every pair is tried, as XOR shows in neither gene alone
 _KEPT = 2000
+
+Likelihood = Regression | Tally
 
 
 class Models(NamedTuple):
@@ -26,9 +29,9 @@ class Models(NamedTuple):
 
 
 class _Search:
-    def __init__(self, regression: Regression, log_odds: Floats, most_genes: int) -> None:
-        self.regression, self.log_odds, self.most_genes = regression, log_odds, most_genes
-        self.variants = np.arange(len(regression.gains))
+    def __init__(self, likelihood: Likelihood, log_odds: Floats, most_regulators: int) -> None:
+        self.likelihood, self.log_odds, self.most_regulators = likelihood, log_odds, most_regulators
+        self.variants = np.arange(likelihood.variant_count)
         self.found = Models(np.empty((0, len(log_odds)), bool), np.empty(0, np.int64), np.empty(0))
         self.scores = np.empty(0)
         # A model's key is a sum of random numbers, one for each member, and its variant.
@@ -41,9 +44,9 @@ class _Search:
         keys = np.concatenate([self._keys, members @ self._codes + variants])
         firsts = np.unique(keys, return_index=True)[1]
         new = firsts[firsts >= known] - known
-        new = new[members[new, : self.regression.genes].sum(axis=1) <= self.most_genes]
+        new = new[members[new, : self.likelihood.regulators].sum(axis=1) <= self.most_regulators]
         members, variants = members[new], variants[new]
-        scored = Models(members, variants, self.regression.evidence(members, variants))
+        scored = Models(members, variants, self.likelihood.evidence(members, variants))
         self.found = Models(*map(np.concatenate, zip(self.found, scored, strict=True)))
         self.scores = np.concatenate([self.scores, scored.evidence + members @ self.log_odds])
         self._keys = np.concatenate([self._keys, keys[known + new]])
@@ -61,17 +64,17 @@ class _Search:
         return np.argsort(-self.scores, kind="stable")[:count]
 
 
-def search(regression: Regression, log_odds: Floats, allowed: Flags, settings: Rules) -> Models:
+def search(likelihood: Likelihood, log_odds: Floats, allowed: Flags, settings: Rules) -> Models:
     """The best models, by climbing from all the good ones found so far. `log_odds` are each
     candidate's prior odds of being in the model."""
-    climb = _Search(regression, log_odds, settings.max_regulators)
+    climb = _Search(likelihood, log_odds, settings.max_regulators)
     singles = np.eye(len(log_odds), dtype=bool)
-    genes = np.flatnonzero(allowed[: regression.genes])
-    treatments = np.arange(regression.genes, len(log_odds))
+    genes = np.flatnonzero(allowed)
+    treatments = np.arange(len(allowed), len(log_odds))
 
     # Alone, a gene is judged at the middle rate: with no regulator, every gene seems slow.
     middle = np.full(len(genes), len(climb.variants) // 2)
-    alone = regression.evidence(singles[genes], middle) + log_odds[genes]
+    alone = likelihood.evidence(singles[genes], middle) + log_odds[genes]
     pool = genes[np.argsort(-alone, kind="stable")[: settings.pool]]
     first, second = np.triu_indices(min(len(pool), _PAIRED))
     starts = np.vstack([np.zeros_like(singles[0]), singles[pool[first]] | singles[pool[second]]])

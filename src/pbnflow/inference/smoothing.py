@@ -15,6 +15,7 @@ from pbnflow.compiled import Floats, Ints
 from pbnflow.inference.observations import Observations
 
 _FEWEST_STEPS = 3  # a shorter series cannot tell noise from change
+_DELAY = 0.75  # of a series' least gap: causes come before their effects
 # The correlation of successive levels, and the share of the variance that is not noise.
 _MEMORY, _SIGNAL = np.array(
     list(product((0.5, 0.7, 0.8, 0.9, 0.95), (0.1, 0.3, 0.5, 0.7, 0.8, 0.9, 0.95, 0.99)))
@@ -61,13 +62,24 @@ class Smoother:
         kinds = np.exp(likelihood - likelihood.max(axis=0))
         return cls(means, kinds / kinds.sum(axis=0))
 
-    def before(self, observations: Observations, hindsight: bool) -> Floats:
-        """The levels at the start of each row. A forecast must do without `hindsight`."""
+    def acting(self, observations: Observations, hindsight: bool) -> Floats:
+        """The levels that drive each row's change. A forecast must do without `hindsight`."""
         smoothed = observations.before.copy()
         for rows, levels in _courses(observations):
             true, whitening = _covariances(len(levels))
             news = true @ whitening.transpose(0, 2, 1)  # what each new sample says of each level
             weights = (news if hindsight else np.tril(news)) @ whitening
-            by_gene = np.tensordot(self.kinds.T, weights[:, :-1], 1)
-            smoothed[rows] = self.means + np.einsum("gtu,usg->tsg", by_gene, levels - self.means)
+            by_gene = np.tensordot(self.kinds.T, weights, 1)
+            course = self.means + np.einsum("gtu,usg->tsg", by_gene, levels - self.means)
+            for series, own in enumerate(rows.T):
+                places = _acting_places(observations.elapsed[own])
+                places = places if hindsight else np.minimum(places, range(len(own)))
+                nearness = 1 - abs(places[:, None] - np.arange(len(course)))
+                smoothed[own] = nearness.clip(min=0) @ course[:, series]
         return np.where(observations.held, observations.before, smoothed)
+
+
+def _acting_places(gaps: Floats) -> Floats:
+    """Where along its samples a series drives each gap's change: the middle, less a delay."""
+    times = np.append(0, gaps.cumsum())
+    return np.interp(times[1:] - gaps / 2 - _DELAY * gaps.min(), times, range(len(times)))
