@@ -1,6 +1,7 @@
 """Loading and saving networks, in the format that the file's extension names."""
 
 import logging
+import unicodedata
 from collections.abc import Callable, Iterator, Mapping
 from contextlib import contextmanager
 from functools import partial
@@ -73,7 +74,7 @@ def load_network(path: StrPath) -> Network:
     if Path(path).suffix.lower() == ".cfg":
         raise InputError(f"{path}: name MaBoSS's .bnd file, and this one is read along with it.")
     extension = _extension(path, READERS, "reads")
-    read, text = READERS[extension], read_text(path)
+    read, text = READERS[extension], unicodedata.normalize("NFC", read_text(path))
     if beside := files_read(path)[1:]:
         settings = read_text(beside[0])
         with _naming(beside[0]):

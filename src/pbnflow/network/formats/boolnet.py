@@ -6,6 +6,7 @@ for a slip, nor for an input because it copies itself.
 """
 
 import json
+import logging
 import re
 from collections import defaultdict
 from collections.abc import Mapping
@@ -68,7 +69,7 @@ def _parse_line(number: int, line: str) -> _Line:
     try:
         return _Line(number, gene, function, float(rest[0].replace(",", ".")) if rest else None)
     except ValueError as error:
-        raise InputError(f"the probability {rest[0]!r} is not a number") from error
+        raise InputError(f"{_LAYOUT}, but {rest[0]!r} is not a number") from error
 
 
 def _rule(gene: str, lines: list[_Line], names: Mapping[str, str]) -> Rule:
@@ -105,7 +106,9 @@ def _headings(contents: Mapping[int, str]) -> set[int]:
     used = set(NAME.findall(" ".join(below))) - RESERVED
     if not below:
         return {headers[0]} if "target" in contents[headers[0]].lower() else set()
-    headings = {number for number in headers if used.isdisjoint(NAME.findall(contents[number]))}
+    unused = [number for number in headers if used.isdisjoint(NAME.findall(contents[number]))]
+    # Files that were joined repeat their header; any other line that looks like one is a rule.
+    headings = {number for number in unused if contents[number] == contents[unused[0]]}
     titles = {
         number
         for number, content in contents.items()
@@ -119,6 +122,9 @@ def read(text: str) -> Network:
     contents = {number: line.partition("#")[0].strip() for number, line in enumerate(lines, 1)}
     contents = {number: content for number, content in contents.items() if content.strip(' \t,;"')}
     headings, names = _headings(contents), _declared_names(lines)
+    for heading in (contents[number] for number in sorted(headings)):
+        if "," in heading and not heading.lower().lstrip('" ').startswith("target"):
+            logging.getLogger(__name__).warning("`%s` is read as a heading, not a rule.", heading)
     by_gene = defaultdict(list)
     for number in sorted(contents.keys() - headings):
         try:
