@@ -152,6 +152,11 @@ def test_a_start_is_found_among_more_fixed_points_than_are_listed():
     assert network.pattern(start) == {"well": 0} | {u: int(u < "u2") for u in inputs}
 
 
+def test_cycles_that_share_a_state_give_one_start():
+    network = parse("a, !a, 0.5", "a, 0, 0.5", "b, 0")
+    assert len(states_outside(Synchronous(network), Condition.of(network, "b"))) == 1
+
+
 def test_starts_keep_inputs_and_holds():
     network = parse("a, u & b", "b, 0")
     (start,) = states_outside(Synchronous(network), Condition.of(network, "!a"), {"b": 1})

@@ -36,7 +36,7 @@ def test_rates_and_starts_are_those_of_the_files(load):
         assert generator[state, state ^ 4] == pytest.approx(
             0.75 * (not u) if a else 3 if b else 0.5 * u
         )
-        assert generator[state, state ^ 2] == pytest.approx((a != u) if b else 3 * (a == u))
+        assert generator[state, state ^ 2] == pytest.approx(int(a != u) if b else 3 * (a == u))
 
 
 @pytest.mark.parametrize("seed", range(12))

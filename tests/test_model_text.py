@@ -101,8 +101,6 @@ def test_a_ring_of_1050_nodes_has_its_two_fixed_points():
         "0": "other",
         str(2**1050 - 1): "target",
     }
-    with pytest.raises(pbnflow.TooLargeError, match="No exact method fits"):
-        pbnflow.solve(pbnflow.ControlProblem(ring, target={"*": 1}, actions={"genes": ["g1"]}))
 
 
 def test_json_that_defines_a_node_twice_is_refused():

@@ -1,3 +1,5 @@
+from operator import eq, ge, le, lt
+
 import libsbml
 import pytest
 
@@ -5,6 +7,8 @@ import pbnflow
 from pbnflow.errors import InputError
 from pbnflow.network.formats.sbml import reader
 from pbnflow.network.states import all_states
+
+COMPARISONS = {"eq": eq, "geq": ge, "leq": le, "lt": lt}
 
 
 def sbml(species, rules, default=0):
@@ -27,6 +31,14 @@ def sbml(species, rules, default=0):
     return reader.read(libsbml.writeSBMLToString(document))
 
 
+def value(math, levels):
+    if not math.getNumChildren():
+        return math.getValue() if math.isNumber() else levels[math.getName()]
+    parts = [value(math.getChild(k), levels) for k in range(math.getNumChildren())]
+    gate = {"and": all, "or": any}.get(math.getName())
+    return gate(parts) if gate else COMPARISONS[math.getName()](*parts)
+
+
 def test_species_can_be_asked_for_by_any_name_or_by_id():
     names = {"s1": "Apoptosis ", "s2": "ACE2, soluble", "s3": "ATP", "s4": "ATP", "s5": "p38 MAPK"}
     network = sbml({key: {"Name": name} for key, name in names.items()}, {"s1": {1: "s2 == 1"}})
@@ -44,10 +56,10 @@ def test_xor_takes_any_number_of_operands():
     assert pbnflow.count_fixed_points(network, trap_spaces=True) == 2**7
 
 
-def test_a_constant_species_keeps_its_initial_level(caplog):
+def test_a_constant_species_is_an_input_at_its_initial_level(caplog):
     network = sbml({"A": {"Constant": True, "InitialLevel": 0}, "B": {}}, {"B": {1: "A == 1"}})
-    assert pbnflow.fixed_points(network).to_dict("records") == [{"A": 0, "B": 0}]
-    assert "holds A constant" in caplog.text
+    assert pbnflow.attractors(network).steady.tolist() == ["A=0, B=0"]
+    assert "became inputs" in caplog.text
 
 
 def test_a_level_moves_towards_its_target_one_step_at_a_time():
@@ -65,11 +77,18 @@ def test_a_level_moves_towards_its_target_one_step_at_a_time():
             assert network.step(bits(x, u))[0].tolist() == bits(after, u)
 
 
-def test_the_bladder_model_has_the_fixed_points_that_aeon_finds(shared):
-    aeon, path = pytest.importorskip("biodivine_aeon"), shared / "models/bladder_multivalued.sbml"
-    graph = aeon.AsynchronousGraph(aeon.BooleanNetwork.from_file(str(path)))
-    expected = aeon.FixedPoints.symbolic(graph).cardinality()
-    assert pbnflow.count_fixed_points(pbnflow.load(path)) == expected
+def test_the_bladder_models_fixed_points_are_steady_in_its_own_formulas(shared):
+    path = shared / "models/bladder_multivalued.sbml"
+    document = libsbml.readSBMLFromFile(str(path))
+    qual = document.getModel().getPlugin("qual")
+    points = pbnflow.fixed_points(pbnflow.load(path))
+    assert len(points) == 20
+    for _, levels in points.T.groupby(lambda node: node.split("_b")[0]).sum().items():
+        for transition in qual.getListOfTransitions():
+            terms = transition.getListOfFunctionTerms()
+            met = [term for term in terms if value(term.getMath(), levels)]
+            target = (met or [transition.getDefaultTerm()])[0].getResultLevel()
+            assert levels[transition.getOutput(0).getQualitativeSpecies()] == target
 
 
 @pytest.mark.parametrize(

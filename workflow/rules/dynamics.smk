@@ -48,5 +48,6 @@ rule dynamics:
     params:
         step=plan.step("dynamics", "attractors", "phenotypes", "target", "hold", "updates", "noise"),
         seed=plan.seed,
+        labels=lambda wc: plan.analyses[wc.analysis].cohort_labels,
     script:
         "../scripts/step.py"

@@ -26,8 +26,8 @@ def _spaces(network: Network, most: int) -> tuple[Bits, str]:
         )
     points = np.count_nonzero((spaces != FREE).all(axis=1))
     return spaces, (
-        f"The search found all {points:,} fixed points and {len(spaces) - points:,} other minimal "
-        "trap spaces. Oscillations that no run reached may be missing."
+        f"The search found every fixed point ({points:,}) and every other minimal trap space "
+        f"({len(spaces) - points:,}). Oscillations that no run reached may be missing."
     )
 
 

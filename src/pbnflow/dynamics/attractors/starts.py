@@ -1,7 +1,5 @@
 """States of the attractors from which a network has to be steered to reach a target."""
 
-from itertools import islice
-
 import numpy as np
 
 from pbnflow.compiled import Bits
@@ -40,6 +38,11 @@ def states_outside(
         spaces = TrapSpaces(alone.network).some(most, never=target.expression)
         missing = [Attractor.of_space(space) for space in spaces]
     chosen = missing or [attractor for attractor, met in extents if met == "some"]
-    candidates = (_some_states(alone, attractor) for attractor in chosen)
-    outside = (states[~target.met_by(states)] for states in candidates)
-    return list(islice((states[0] for states in outside if len(states)), most))
+    starts: dict[bytes, Bits] = {}  # the cycles of different drawn networks may share a state
+    for attractor in chosen:
+        states = _some_states(alone, attractor)
+        for state in states[~target.met_by(states)][:1]:
+            starts[state.tobytes()] = state
+        if len(starts) == most:
+            break
+    return list(starts.values())

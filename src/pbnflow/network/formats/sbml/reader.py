@@ -107,17 +107,18 @@ def _network(qual: Any) -> Network:
             genes |= dict.fromkeys(one.nodes, linked)
         if one.nodes[0] in rules:
             continue
+        rules |= {node: Rule((kept,)) for node, kept in one.functions(one.level).items()}
         if element.getConstant() and element.isSetInitialLevel():
             fixed |= {n: float(k < element.getInitialLevel()) for k, n in enumerate(one.nodes)}
-        else:
-            rules |= {node: Rule((kept,)) for node, kept in one.functions(one.level).items()}
     if fixed:
         logging.getLogger(__name__).warning(
-            "The model holds %s constant at the initial level: not read as inputs.", listing(fixed)
+            "Constant species became inputs, which start at their initial level and which an "
+            "intervention may set: %s.",
+            listing(f"{node}={value:g}" for node, value in fixed.items()),
         )
     nodes = [node for one in species.values() for node in one.nodes]
     return Network(
-        rules | {node: Rule((bool(value),)) for node, value in fixed.items()},
+        rules,
         nodes,
         start_chances=fixed,
         genes=genes,
