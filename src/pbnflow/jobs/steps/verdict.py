@@ -19,7 +19,10 @@ _PREDICTED = 4  # of the best holds, and of the most telling experiments
 
 
 def _interventions(judgement: Judgement) -> pd.DataFrame:
-    rows = [row(effect, judgement.trial) for effect in judgement.effects]
+    rows = []
+    for effect in judgement.effects:
+        curve = judgement.trial.curve(effect.intervention)
+        rows.append(row(effect, curve.share[-1], curve.sham[-1]))
     table = holds_table(rows, judgement.problem.question)
     table["routed"] = [set(hold.holds) <= judgement.routes.keys() for hold in judgement.shortlist]
     return ranked(table.join(pd.DataFrame(judgement.spreads, columns=Spread._fields)))
