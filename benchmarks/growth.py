@@ -1,23 +1,28 @@
-"""Time and memory at ten times the usual size: python -m benchmarks.growth.
+"""Time and memory at the usual size and at ten times it: python -m benchmarks.growth [PART ...].
 
-The part on published models needs the folder PBNFLOW_TEST_DATA/models.
+The part `published` needs the folder PBNFLOW_TEST_DATA/models.
 """
 
 import os
+import sys
 import tempfile
 from pathlib import Path
 from typing import Any
 
 import numpy as np
-import yaml
 
 import pbnflow
-from benchmarks.commands import run, show
-from benchmarks.inputs import random_problem
+from benchmarks.commands import HEADER, run, show
 from benchmarks.measure import Timed, measure, timed
-from pbnflow.config.inference import Simulation
-from pbnflow.data.simulated import simulate_study
-from pbnflow.network.states import describe
+from benchmarks.scenarios import (
+    REPORT,
+    VERDICT,
+    cohorts,
+    model,
+    patients,
+    time_course,
+    time_workflow,
+)
 
 MODELS = (
     "bbm070_mapk_cancer_cell_fate",
@@ -25,52 +30,64 @@ MODELS = (
     "bbm004_erbb_receptor_signaling",
     "bbm247_mammalian_epidermis",
 )
+_FIT = """
+import pandas as pd, pbnflow
+table, samples = (pd.read_csv(name, index_col=0) for name in ("counts.csv", "samples.csv"))
+pbnflow.fit(table, samples, cohorts={cohorts}).verdict()
+"""
+_QUESTIONS = {
+    "solve": ["--target", "g0=1,g1=0"],
+    "attractors": [],
+    "simulate": ["--hold", "g2=0", "--updates", "asynchronous"],
+    "screen": ["--target", "g0 & !g1", "--size", "1", "--updates", "asynchronous"],
+}
 
 
-def workflow(name: str, analysis: dict[str, Any], samples: int = 0) -> None:
+def data() -> None:
+    print(HEADER)
+    for name, scenario in {
+        "30 samples": cohorts(),
+        "300 samples": cohorts(300),
+        "300 samples at two visits": cohorts(300, paired=True),
+        "1,000 candidates": cohorts(genes={"candidates": 1000}),
+        "20 genes in the network": cohorts(genes={"top": 20}),
+        "horizon 150": cohorts(horizon=150),
+        "a time course of 24 samples": time_course(4),
+        "a time course of 240 samples": time_course(40),
+    }.items():
+        time_workflow(f"verdict: {name}", scenario, VERDICT)
+    time_workflow("report: 300 samples", cohorts(300))
+    time_workflow("report: 20 genes in the network", cohorts(genes={"top": 20}))
+
+
+def models() -> None:
+    print(HEADER)
+    for name, scenario in {
+        "a model of 12 nodes": model(12),
+        "a model of 120 nodes": model(120),
+        "all pairs of holds on 30 nodes": model(30, screen={}),
+        "10 patients on 50 nodes": patients(10),
+        "100 patients on 50 nodes": patients(100),
+    }.items():
+        time_workflow(f"report: {name}", scenario, REPORT)
+
+
+def interfaces() -> None:
+    """The command line and Python, imports included."""
+    print(HEADER)
     with tempfile.TemporaryDirectory() as scratch:
         folder = Path(scratch)
-        if samples:
-            study = simulate_study(
-                Simulation(subjects=samples // 2, paired=False, background=20_000), 7
-            )
-            study.counts.to_csv(folder / "counts.csv")
-            study.sheet.to_csv(folder / "samples.csv", index=False)
-            cohorts = {"column": "condition", "source": "diseased", "reference": "healthy"}
-            analysis = analysis | {
-                "counts": "counts.csv",
-                "samples": "samples.csv",
-                "cohorts": cohorts,
-            }
-        (folder / "config.yaml").write_text(yaml.safe_dump({"analyses": {"a": analysis}}))
-        figures = run(folder, "run", "-c2")
-        jobs = {
-            path.name.split(".")[0]: float(path.read_text().splitlines()[1].split()[0])
-            for path in folder.rglob("*.benchmark.tsv")
-        }
-        slowest = max(jobs, key=jobs.__getitem__)
-        page = (folder / "results/a/report.html").stat().st_size / 1e6
-        show(
-            f"workflow, {name}",
-            *figures,
-            f"slowest job {slowest}, {jobs[slowest]:.0f} s; page {page:.1f} MB",
-        )
-
-
-def _solve(genes: int, horizon: int) -> Timed:
-    pbnflow.solve(random_problem(6, 0))
-    return timed(lambda: pbnflow.solve(random_problem(genes, 7, horizon)).figures()["method"])
-
-
-def solving(genes: int, horizon: int) -> None:
-    name, problem = f"{genes} genes, horizon {horizon}", random_problem(genes, 7)
-    if result := measure(_solve, genes, horizon):
-        show(f"Python `solve`, {name}", result.seconds, result.peak_mb, result.answer)
-    with tempfile.TemporaryDirectory() as scratch:
-        pbnflow.save(problem.network, Path(scratch, "model.bn"))
-        options = ["--target", describe(problem.target_pattern), "--horizon", str(horizon)]
-        start = ["--start", describe(problem.network.pattern(problem.starts[0]))]
-        show(f"`pbnflow solve`, {name}", *run(Path(scratch), "solve", "model.bn", *options, *start))
+        for samples in (30, 300):
+            program = _FIT.format(**cohorts(samples)(folder))
+            usage = run(folder, "-c", program, program=sys.executable)
+            show(f"`pbnflow.fit(...).verdict()`, {samples} samples", usage)
+        for nodes in (12, 120):
+            model(nodes)(folder)
+            for command, options in _QUESTIONS.items():
+                show(
+                    f"`pbnflow {command}`, {nodes} nodes",
+                    run(folder, command, "model.bn", *options),
+                )
 
 
 def question(path: Path) -> dict[str, Any]:
@@ -105,27 +122,18 @@ def _learners(path: Path) -> Timed:
     )
 
 
-def main() -> None:
-    print("| run | time | memory | |\n|---|---|---|---|")
-    workflow("30 samples, 100 candidates", {}, 30)
-    workflow("300 samples", {}, 300)
-    workflow("1,000 candidates", {"genes": {"candidates": 1000}}, 30)
-    workflow("horizon 150", {"horizon": 150}, 30)
-    workflow("20 genes in the network", {"genes": {"top": 20}}, 30)
-    for genes, horizon in ((18, 15), (18, 150), (30, 15), (300, 15)):
-        solving(genes, horizon)
+def published() -> None:
     if not (shared := os.environ.get("PBNFLOW_TEST_DATA")):
         print("Published models: not measured, as PBNFLOW_TEST_DATA is not set.")
         return
-    paths = [Path(shared, "models", f"{name}.bnet") for name in MODELS]
-    for path in paths[0], paths[-1]:
-        workflow(f"{len(pbnflow.load(path))} nodes", {"model": str(path), **question(path)})
-    print("\n| model | nodes | actions | no action | PPO | Q-learning | optimum |")
+    print("| model | nodes | actions | no action | PPO | Q-learning | optimum |")
     print("|---" * 7 + "|")
-    for path in paths:
-        if result := measure(_learners, path):
-            print("|", " | ".join(map(str, result.answer)), "|", flush=True)
+    for name in MODELS:
+        result = measure(_learners, Path(shared, "models", f"{name}.bnet"))
+        print("|", " | ".join(map(str, result.answer)), "|", flush=True)
 
 
 if __name__ == "__main__":
-    main()
+    parts = {part.__name__: part for part in (data, models, interfaces, published)}
+    for name in sys.argv[1:] or parts:
+        parts[name]()

@@ -1,4 +1,4 @@
-"""Kill the demo at random moments, resume it, and compare: python -m benchmarks.interruption."""
+"""Kill the demo at random, resume it, and compare: python -m benchmarks.interruption [KILLS]."""
 
 import random
 import subprocess
@@ -13,8 +13,6 @@ import psutil
 from benchmarks.commands import PBNFLOW, run
 from tests.runs import tables
 
-KILLS = 20
-
 
 def kill_after(folder: Path, seconds: float) -> None:
     quiet = {"stdout": subprocess.DEVNULL, "stderr": subprocess.DEVNULL}
@@ -28,14 +26,14 @@ def kill_after(folder: Path, seconds: float) -> None:
     process.wait()
 
 
-def main() -> bool:
+def main(kills: int = 10) -> bool:
     rng, alike = random.Random(1), []
     with tempfile.TemporaryDirectory() as scratch:
-        folders = [Path(scratch, str(number)) for number in range(KILLS + 1)]
+        folders = [Path(scratch, str(number)) for number in range(kills + 1)]
         for folder in folders:
             folder.mkdir()
             run(folder, "init", "demo")
-        length, _ = run(folders[0], "run", "-c2")
+        length = run(folders[0], "run", "-c2").seconds
         for folder in folders[1:]:
             kill_after(folder, moment := rng.uniform(0, length))
             run(folder, "run", "-c2")
@@ -48,4 +46,4 @@ def main() -> bool:
 
 
 if __name__ == "__main__":
-    sys.exit(not main())
+    sys.exit(not main(*map(int, sys.argv[1:])))

@@ -1,40 +1,49 @@
-"""Whole runs from an empty results folder: python -m benchmarks.whole_runs."""
+"""The wait for an answer, from an empty folder: python -m benchmarks.whole_runs.
+
+A first run also compiles the kernels that it needs, so it is timed apart.
+"""
 
 import os
 import tempfile
 from pathlib import Path
 
-from benchmarks.commands import run, show
+from benchmarks.commands import HEADER, run, show, slowest_job
+from benchmarks.scenarios import REPORT, VERDICT, cohorts, time_workflow
 
-_T_CELL = [
-    *("solve", "builtin:t_cell", "--horizon", "9"),
-    *("--start", "*=0,X5=1,X6=1,X11=1,X13=1,X17=1,X20=1"),
-    *("--target", "*=0,X5=1,X6=1,X7=1,X11=1,X20=1,X21=1,X26=1,X27=1"),
-]
+_SOLVE = "solve", "published:non_responder", "--target", "AXL=0,WNT5A=0,ROR2=1"
 
 
-def main() -> None:
-    print("| run | time | memory | |\n|---|---|---|---|")
-    solve = ["solve", "published:non_responder", "--target", "AXL=0,WNT5A=0,ROR2=1"]
-    with tempfile.TemporaryDirectory() as scratch:
-        env = os.environ | {"NUMBA_CACHE_DIR": f"{scratch}/compiled"}
+def forget_kernels(scratch: Path) -> None:
+    os.environ["NUMBA_CACHE_DIR"] = tempfile.mkdtemp(dir=scratch)
 
-        def fresh(name: str, template: str) -> Path:
-            (folder := Path(scratch, name)).mkdir()
-            run(folder, "init", template)
-            return folder
 
-        show("demo, nothing compiled yet", *run(fresh("cold", "demo"), "run", "-c2", env=env))
-        show("demo", *run(fresh("warm", "demo"), "run", "-c2", env=env))
-        papers = fresh("papers", "papers")
-        show("full reproduction", *run(papers, "run", "-c2", env=env))
-        show("the same again, nothing to do", *run(papers, "run", "-c2", env=env))
-        show("full reproduction on one core", *run(fresh("one", "papers"), "run", "-c1", env=env))
-        show("`pbnflow solve`, 12 genes", *run(papers, *solve, env=env))
-        show("`pbnflow solve`, T-cell network, 28 genes", *run(papers, *_T_CELL, env=env))
-        env["NUMBA_CACHE_DIR"] += "_not_yet"
-        show("`pbnflow solve`, 12 genes, nothing compiled yet", *run(papers, *solve, env=env))
+def time_template(name: str, template: str, scratch: Path) -> Path:
+    folder = Path(tempfile.mkdtemp(dir=scratch))
+    run(folder, "init", template)
+    show(name, run(folder, "run", "--cores=2"), slowest_job(folder))
+    return folder
+
+
+def main(scratch: Path) -> None:
+    print(HEADER)
+    forget_kernels(scratch)
+    time_workflow("counts to verdict, first run", cohorts(), VERDICT)
+    time_workflow("counts to verdict", cohorts(), VERDICT)
+    forget_kernels(scratch)
+    time_workflow("counts to report, first run", cohorts(), REPORT)
+    time_workflow("counts to report", cohorts(), REPORT)
+    forget_kernels(scratch)
+    time_template("full reproduction, first run", "papers", scratch)
+    papers = time_template("full reproduction", "papers", scratch)
+    show("the same again, with nothing to do", run(papers, "run", "--cores=2"))
+    forget_kernels(scratch)
+    time_template("demo, first run", "demo", scratch)
+    time_template("demo", "demo", scratch)
+    forget_kernels(scratch)
+    show("`pbnflow solve`, 12 genes, first run", run(papers, *_SOLVE))
+    show("`pbnflow solve`, 12 genes", run(papers, *_SOLVE))
 
 
 if __name__ == "__main__":
-    main()
+    with tempfile.TemporaryDirectory() as folder:
+        main(Path(folder))
