@@ -12,7 +12,6 @@ from pbnflow.config.screens import Method
 from pbnflow.screens.assay import Arm, Assay, Contrast
 from pbnflow.screens.exact import exact_differences
 from pbnflow.screens.intervals import Estimates
-from pbnflow.screens.readout import Holds
 from pbnflow.screens.sampled import sampled_moments
 from pbnflow.screens.treatments import Treatment
 
@@ -42,28 +41,30 @@ class _Contrasts:
     def __init__(self, assay: Assay) -> None:
         self.numbers: dict[Contrast, int] = {}
         self._index = assay.network.index
-        self._granted_by = cache(assay.readout.granted_by)
+        self._grants = cache(assay.readout.granted_by)
+        self._arm = cache(self._arm_of)
 
-    def _arm(self, holds: Holds, granted: Holds = ()) -> Arm:
+    def _arm_of(self, treatment: Treatment) -> Arm:
         """Holds that cannot reach the read-out make no arm of their own."""
-        return Arm(tuple(hold for hold in holds if hold[0] in self._index), granted)
+        return Arm(tuple(hold for hold in treatment.holds if hold[0] in self._index))
 
     def _number(self, contrast: Contrast) -> int:
         return self.numbers.setdefault(contrast, len(self.numbers))
 
     def share(self, treatment: Treatment) -> list[int]:
-        return [self._number(Contrast(self._arm(treatment.holds)))]
+        return [self._number(Contrast(self._arm(treatment)))]
 
     def gains(self, treatment: Treatment, others: Sequence[Treatment]) -> list[int]:
         """Over each of the others: as it is, and granted what the treatment's further holds
         give the read-out for nothing. The least gain counts, so no hold is its own reward."""
-        holds, numbers = treatment.holds, []
-        arm = self._arm(holds)
+        arm, numbers = self._arm(treatment), []
+        granting = [hold for hold in treatment.holds if self._grants(*hold)]
         for other in others:
-            fewer = other.holds
-            granted = self._granted_by(tuple(hold for hold in holds if hold not in fewer))
-            rivals = {self._arm(fewer), self._arm(fewer, granted)}
-            numbers += [self._number(Contrast(arm, rival)) for rival in rivals]
+            rival = self._arm(other)
+            numbers.append(self._number(Contrast(arm, rival)))
+            if further := [hold for hold in granting if hold not in other.holds]:
+                granted = tuple(grant for hold in further for grant in self._grants(*hold))
+                numbers.append(self._number(Contrast(arm, rival._replace(granted=granted))))
         return numbers
 
 

@@ -158,10 +158,16 @@ def _run(course: Course, block: Block, scratch: Scratch, run_key: np.uint64) -> 
 
 @kernel
 def _add_runs(
-    course: Course, block: Block, scratch: Scratch, key: np.uint64, runs: int, sums: Floats
+    course: Course,
+    block: Block,
+    scratch: Scratch,
+    key: np.uint64,
+    first: int,
+    end: int,
+    sums: Floats,
 ) -> None:
     contrasts, outcomes = block.contrasts, scratch.outcomes
-    for run in range(runs):
+    for run in range(first, end):
         _run(course, block, scratch, random_bits(key, run))
         for row in range(len(contrasts)):
             difference = outcomes[contrasts[row, 0]] - outcomes[contrasts[row, 1]]
@@ -169,8 +175,8 @@ def _add_runs(
             sums[row, 1] += difference**2
 
 
-def moments(course: Course, block: Block, key: np.uint64, runs: int) -> Floats:
-    """For each contrast (row), the mean and the mean square of its difference over the runs."""
+def power_sums(course: Course, block: Block, key: np.uint64, runs: range) -> Floats:
+    """For each contrast (row), the sums of its difference and of that squared, over these runs."""
     words = block.held.shape[1]
     scratch = Scratch(
         state=np.zeros((course.circuit.rows, words), np.uint64),
@@ -181,5 +187,5 @@ def moments(course: Course, block: Block, key: np.uint64, runs: int) -> Floats:
         outcomes=np.zeros(words * LANES_A_WORD + 1),
     )
     sums = np.zeros((len(block.contrasts), 2))
-    _add_runs(course, block, scratch, key, runs, sums)
-    return sums / runs
+    _add_runs(course, block, scratch, key, runs.start, runs.stop, sums)
+    return sums

@@ -1,7 +1,6 @@
 """What a screen measures: a formula, or a weighted sum of nodes."""
 
 import re
-from collections.abc import Iterable
 from dataclasses import dataclass
 from functools import cached_property
 from typing import NamedTuple, Self
@@ -71,11 +70,8 @@ class Readout:
         best = self.highest if self.sign > 0 else self.lowest
         return self.sign * (best - share) / (self.highest - self.lowest)
 
-    def granted_by(self, holds: Iterable[tuple[str, int]]) -> Holds:
-        """The values that these holds give to the read-out's nodes merely by being there."""
-        return tuple(grant for hold in holds for grant in self._grants(*hold))
-
-    def _grants(self, held: str, value: int) -> Holds:
+    def granted_by(self, held: str, value: int) -> Holds:
+        """The values that a hold gives to the read-out's nodes merely by being there."""
         return tuple((node, value) for node in self.nodes if _implies(held, value, node))
 
     def __str__(self) -> str:

@@ -1,6 +1,7 @@
 """Laying the arms of an assay out in lanes, and running them."""
 
 from collections.abc import Iterator, Sequence
+from functools import partial
 
 import numpy as np
 
@@ -11,11 +12,12 @@ from pbnflow.parallel import map_in_order
 from pbnflow.screens.assay import Arm, Assay, Contrast
 from pbnflow.screens.circuit import LANES_A_WORD, Words, compile_circuit
 from pbnflow.screens.clocks import CLOCK_BITS, MOMENTS
-from pbnflow.screens.lanes import NO_LANE, Block, Course, moments
+from pbnflow.screens.lanes import NO_LANE, Block, Course, power_sums
 from pbnflow.screens.moves import flattened, moves_of
 from pbnflow.screens.preparation import start_of
 
-_MOST_LANES = 4096
+_MOST_LANES = 16_384
+_PIECES = 16  # of the runs. Threads do not change them, and so change no sum.
 
 
 def _switch(node: str, value: int) -> str:
@@ -96,9 +98,11 @@ def sampled_moments(
     assay: Assay, contrasts: Sequence[Contrast], runs: int, seed: int, threads: int = 1
 ) -> Floats:
     """For each contrast (row), the mean and the mean square over the runs."""
-    course, key = _course(assay), stream_key(seed)
-
-    def run(batch: Sequence[Contrast]) -> Floats:
-        return moments(course, _block(assay, batch), key, runs)
-
-    return np.concatenate(map_in_order(run, list(_batches(contrasts)), "Screening", threads))
+    course, key, means = _course(assay), stream_key(seed), []
+    pieces = [range(runs * k // _PIECES, runs * (k + 1) // _PIECES) for k in range(_PIECES)]
+    batches = list(_batches(contrasts))
+    for number, batch in enumerate(batches, 1):
+        work = partial(power_sums, course, _block(assay, batch), key)
+        sums = map_in_order(work, pieces, f"Screening block {number} of {len(batches)}", threads)
+        means.append(np.sum(sums, axis=0) / runs)
+    return np.concatenate(means)

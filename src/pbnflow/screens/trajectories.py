@@ -17,7 +17,6 @@ from pbnflow.screens.preparation import start_of
 
 _WIDEST_TABLE = 16
 _FASTEST = 1e100  # so that sums of MaBoSS's instant rates stay finite
-_AT_REST = np.uint64(2**32)
 _ONE = np.uint64(1)  # unsigned indices spare the check for negative ones
 
 
@@ -27,7 +26,7 @@ class _Kinetics(NamedTuple):
     unit_rates: bool  # every rate is 0 or 1, as in most logical models
     noise: float
     genes: Ints
-    tables: Floats  # P(on) in each row of each narrow rule
+    tables: Floats  # a narrow rule's rate in each row; the node's own value is the lowest bit
     first_rows: Ints  # where each node's table begins
     readers: Ints  # node by node: a node whose rate depends on it, and its bit in that one's row
     reader_spans: Ints
@@ -39,33 +38,35 @@ class _Kinetics(NamedTuple):
 class _Cell(NamedTuple):
     state: Words  # the circuit's rows, of which only the lowest bit counts
     rows: Ints  # each node's present row, counted from its table's first
-    places: Ints  # each node's place among the restless
-    restless: Ints
+    restless: Ints  # a list of all nodes that can flip, and of some that no longer can
+    listed: Ints  # 1 for the nodes on that list
     rates: Floats
     totals: Floats  # the running sums of the restless nodes' rates
 
 
 def _kinetics(dynamics: Dynamics) -> _Kinetics:
     network, index = dynamics.network, dynamics.network.index
+    speeds = np.column_stack([network.up_rates, network.down_rates]).clip(max=_FASTEST)
     tables, first_rows, cells = [np.zeros(1)], np.zeros(len(index), np.uint64), 1
     functions, function_spans = list[tuple[Expression, float]](), [0]
     readers: list[dict[int, int]] = [{} for _ in index]
     for node, number in index.items():
         if rule := network.rules.get(node):
             narrow = len(rule.regulators) <= _WIDEST_TABLE
-            readers[number][number] = 0
-            for shift, regulator in enumerate(reversed(rule.regulators)):
-                readers[index[regulator]][number] = 1 << shift if narrow else 0
+            for shift, name in enumerate([node, *reversed(rule.regulators)]):
+                bits = readers[index[name]].get(number, 0)
+                readers[index[name]][number] = bits | 1 << shift if narrow else 0
             if narrow:
-                tables.append(rule.chances)
+                against = np.column_stack([rule.chances, 1 - rule.chances])
+                tables.append((speeds[number] * against).ravel())
                 first_rows[number] = cells
-                cells += len(rule.chances)
+                cells += against.size
             else:
                 functions += rule.choices
         function_spans.append(len(functions))
     return _Kinetics(
         start=start_of(network),
-        speeds=np.column_stack([network.up_rates, network.down_rates]).clip(max=_FASTEST),
+        speeds=speeds,
         unit_rates=network.deterministic and set(network.rates.values()) <= {Rates()},
         noise=float(dynamics.noise),
         genes=np.array([index[gene] for gene in network.rules], np.uint64),
@@ -81,12 +82,10 @@ def _kinetics(dynamics: Dynamics) -> _Kinetics:
 
 @kernel_part
 def _rate(kinetics: _Kinetics, cell: _Cell, node: np.uint64) -> float:
-    value = cell.state[node, 0]
     first_row = kinetics.first_rows[node]
     if first_row:
-        against = abs(kinetics.tables[first_row + cell.rows[node]] - np.int64(value))
-        return kinetics.speeds[node, value] * against
-    against = 0.0
+        return kinetics.tables[first_row + cell.rows[node]]
+    value, against = cell.state[node, 0], 0.0
     for function in range(kinetics.function_spans[node], kinetics.function_spans[node + _ONE]):
         result, flip = compute(kinetics.circuit, function, cell.state)
         against += kinetics.weights[function] * ((result[0] ^ flip ^ value) & _ONE)
@@ -95,23 +94,19 @@ def _rate(kinetics: _Kinetics, cell: _Cell, node: np.uint64) -> float:
 
 @kernel_part
 def _refresh(kinetics: _Kinetics, cell: _Cell, node: np.uint64, count: np.uint64) -> np.uint64:
-    """Bring a node's rate up to date, and return the new count of restless nodes."""
-    # It is always listed, then struck off if it is at rest: a branch would be mispredicted.
+    """Bring a node's rate up to date, list it if it can flip, and return the list's length."""
+    # It is always written past the list's end: a branch would be mispredicted.
     rate = cell.rates[node] = _rate(kinetics, cell, node)
-    place = min(cell.places[node], count)
-    count += np.uint64(place == count)
-    cell.restless[place] = node
-    last = cell.restless[count - _ONE]
-    listed = node if rate > 0 else last
-    cell.restless[place], cell.places[listed] = listed, place
-    cell.places[node] = place if rate > 0 else _AT_REST
-    return count - np.uint64(rate == 0)
+    joins = np.uint64(rate > 0) & ~cell.listed[node]
+    cell.restless[count] = node
+    cell.listed[node] |= joins
+    return count + joins
 
 
 @kernel_part
 def _begin(kinetics: _Kinetics, cell: _Cell, key: np.uint64) -> np.uint64:
     cell.rows[:] = 0
-    cell.places[:] = _AT_REST
+    cell.listed[:] = 0
     for node in range(len(kinetics.start)):
         on = uniform(key, node) < kinetics.start[node]
         cell.state[node, 0] = on
@@ -124,43 +119,47 @@ def _begin(kinetics: _Kinetics, cell: _Cell, key: np.uint64) -> np.uint64:
 
 
 @kernel_part
-def _total(kinetics: _Kinetics, cell: _Cell, count: np.uint64) -> float:
-    """The restless nodes' summed rate."""
-    if kinetics.unit_rates:
-        return float(np.int64(count))
-    total = 0.0
+def _summed(cell: _Cell, count: np.uint64) -> tuple[float, np.uint64]:
+    """The listed nodes' summed rate, and how many stay listed once those at rest are struck off."""
+    total, kept = 0.0, np.uint64(0)
     for place in range(count):
-        total += cell.rates[cell.restless[place]]
-        cell.totals[place] = total
-    return total
+        node = cell.restless[kept] = cell.restless[place]
+        total += cell.rates[node]
+        cell.totals[kept] = total
+        stays = cell.listed[node] = np.uint64(cell.rates[node] > 0)
+        kept += stays
+    return total, kept
 
 
 @kernel_part
-def _picked(kinetics: _Kinetics, cell: _Cell, pick: float) -> np.uint64:
-    """The restless node in whose part of the total `pick` falls."""
-    if kinetics.unit_rates:
-        return cell.restless[int(pick)]
-    place = 0
+def _place_of(cell: _Cell, pick: float) -> np.uint64:
+    """That of the listed node in whose part of the total `pick` falls."""
+    place = np.uint64(0)
     while cell.totals[place] <= pick:
-        place += 1
-    return cell.restless[place]
+        place += _ONE
+    return place
 
 
 @kernel_part
 def _run(kinetics: _Kinetics, cell: _Cell, time: float, key: np.uint64) -> None:
     count, draws = _begin(kinetics, cell, key), len(kinetics.start)
-    noise = kinetics.noise * len(kinetics.genes)
+    noise, unit_rates = kinetics.noise * len(kinetics.genes), kinetics.unit_rates
     while True:
-        total = _total(kinetics, cell, count)
+        # At unit rates no sum is needed: a listed node that has come to rest just wastes its turn.
+        total, count = (float(np.int64(count)), count) if unit_rates else _summed(cell, count)
         time += np.log(uniform(key, draws)) / (total + noise)
         if not time > 0:
             return
         pick = uniform(key, draws + 1) * (total + noise)
-        if pick < total:
-            node = _picked(kinetics, cell, pick)
-        else:
-            node = kinetics.genes[int(uniform(key, draws + 2) * len(kinetics.genes))]
         draws += 3
+        if pick < total:
+            place = np.uint64(np.int64(pick)) if unit_rates else _place_of(cell, pick)
+            node, count = cell.restless[place], count - _ONE
+            cell.restless[place], cell.listed[node] = cell.restless[count], 0
+            if cell.rates[node] == 0:
+                continue
+        else:
+            node = kinetics.genes[int(uniform(key, draws - 1) * len(kinetics.genes))]
         cell.state[node, 0] ^= _ONE
         for k in range(kinetics.reader_spans[node], kinetics.reader_spans[node + _ONE]):
             reader = kinetics.readers[k, 0]
@@ -184,8 +183,8 @@ def count_on(dynamics: Dynamics, time: float, runs: int, key: np.uint64) -> Ints
     cell = _Cell(
         state=np.zeros((kinetics.circuit.rows, 1), np.uint64),
         rows=np.zeros(nodes, np.uint64),
-        places=np.zeros(nodes, np.uint64),
-        restless=np.zeros(nodes, np.uint64),
+        listed=np.zeros(nodes, np.uint64),
+        restless=np.zeros(nodes + 1, np.uint64),
         rates=np.zeros(nodes),
         totals=np.zeros(nodes),
     )
