@@ -101,7 +101,7 @@ class MelanomaMeasures:
         table = self._rows("priming", follow_up="uncontrolled")
         best = table.loc[table.success.idxmax()]
         name = f"{best.gene} {('off', 'on')[best.value]} {best.duration}"
-        return name, f"of {len(table)} primings"
+        return name, f"of {len(table)} primings of one gene, as in the paper; pairs can do better"
 
     def peaks(self, gene: str) -> Measured:
         success = self._curve(gene).success

@@ -12,8 +12,9 @@ from pbnflow.report.table import PERCENT, Table
 from pbnflow.report.words import policy_words
 
 _OPENING = (
-    "A policy looks at every gene at every step and may then act, which no laboratory can do yet. "
-    "It shows how far the network can be steered at all."
+    "A policy looks at every gene at every step, and may then act. Unlike a hold, an action is not "
+    "kept up: a gene that was switched follows its rule again at once. So a sustained hold can "
+    "beat even the optimal policy. Policies are always judged on the whole target."
 )
 
 
@@ -118,8 +119,8 @@ def _actions(results: AnalysisResults) -> list[Part]:
     followed = followed.assign(follow_up=followed.follow_up.map(policy_words))
     caption = "Mean uses per episode. To flip a gene is to turn it off if it is on, and on if off."
     return [
-        Table("Actions", caption, uses, folded=True),
-        effects_table("A brief hold, and then a policy", results, followed),
+        Table("Actions", caption, uses, dict.fromkeys(uses, ".3f"), folded=True),
+        effects_table("A brief hold, and then a policy", results, followed, "policy alone"),
     ]
 
 

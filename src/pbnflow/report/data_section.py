@@ -2,6 +2,7 @@
 
 import altair as alt
 import numpy as np
+import pandas as pd
 
 from pbnflow.report import style
 from pbnflow.report.figure import Figure
@@ -10,7 +11,7 @@ from pbnflow.report.results import AnalysisResults
 from pbnflow.report.table import Table
 from pbnflow.report.words import counted, joined
 
-_MOST_DOTS = 1500
+_MOST_DOTS = 1200
 
 
 def _components(results: AnalysisResults) -> Figure:
@@ -57,7 +58,7 @@ def _selection(results: AnalysisResults) -> Figure:
     )
     caption = (
         f"The best of {len(table)} candidates. {table.selected.sum()} form the network: ● by their "
-        "score, ◆ because the config names them. Pale bars were passed over."
+        "score, ◆ because the target or a setting names them. Pale bars were passed over."
     )
     return Figure("selection", "Gene selection", caption, table, chart)
 
@@ -72,7 +73,7 @@ def _distributions(results: AnalysisResults) -> Figure:
     modes = cuts.groupby("gene").bimodal.all()
     genes = sorted(modes.index, key=lambda gene: gene not in results.target_genes)
     names = {gene: f"{gene} ●" if modes[gene] else gene for gene in genes[: style.MOST_ROWS]}
-    samples = cohorts.index[:: 1 + len(cohorts) * len(names) // _MOST_DOTS]
+    samples = cohorts.sample(frac=1, random_state=0).index[: _MOST_DOTS // len(names)]
     shown = table[table["sample"].isin(samples) & table.gene.isin(names)]
     place = {
         "y": style.rows("label", names.values()),
@@ -107,9 +108,16 @@ def _distributions(results: AnalysisResults) -> Figure:
     return Figure("thresholds", "Distributions and thresholds", caption, table, chart)
 
 
+def _samples(results: AnalysisResults) -> pd.DataFrame:
+    samples, time = results.table("samples").drop(columns="position"), results.settings.time
+    if time is None:
+        return samples.drop(columns="time")
+    return samples.replace({"time": {np.inf: "end point", **dict(enumerate(time.order))}})
+
+
 def data_section(results: AnalysisResults) -> Section:
-    unused = ["position"] if results.settings.time else ["position", "time"]
-    samples = results.table("samples").drop(columns=unused)
+    samples = _samples(results)
+    left_out = samples.left_out.count() or "none"
     sizes = samples[samples.left_out.isna()].cohort.value_counts()
     counts = counted(sizes.sum(), "sample")
     if len(sizes) > 1:
@@ -117,7 +125,7 @@ def data_section(results: AnalysisResults) -> Section:
     return Section(
         "Samples and genes",
         [
-            f"The analysis uses {counts}, and leaves out {samples.left_out.notna().sum()}.",
+            f"The analysis uses {counts}, and leaves out {left_out}.",
             *results.notes("data", "fit"),
             Table(
                 "Samples",

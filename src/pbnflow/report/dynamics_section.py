@@ -14,7 +14,7 @@ _ATTRACTORS_DRAWN, _ATTRACTORS_LISTED = 6, 100
 
 
 def _listed(table: pd.DataFrame) -> pd.DataFrame:
-    listed = table[table.states != "other"]
+    listed = table[table.states != "other"].replace({"phenotype": {"other": "outside the target"}})
     return listed.assign(number=listed.groupby("cohort").cumcount() + 1)
 
 
@@ -127,7 +127,7 @@ def _knock_outs(results: AnalysisResults) -> Figure | None:
 
 def dynamics_section(results: AnalysisResults) -> Section:
     table = results.table("attractors")
-    incomplete = Note("The search may have missed attractors, so this list may be incomplete.")
+    incomplete = Note("There may be attractors that are not listed here.")
     knock_outs = _knock_outs(results)
     return Section(
         "Attractors",

@@ -65,6 +65,8 @@ def _held_out(results: AnalysisResults) -> Figure | str:
         "Each gene is forecast in held-out subjects. A rule is of use where its Brier score is at "
         f"least {LEAST_SKILL:.0%} below the base rate's: {predicting} of {len(own)} are."
     )
+    if not results.summary["rests_on"]["transitions"]:
+        caption += " Here the forecast is from other genes of the same sample, not of the future."
     if len(shown) < len(own):
         caption += f" The best {len(shown)} are drawn."
     return Figure("held_out", "Do the rules predict other subjects?", caption, table, chart, cohort)
@@ -75,7 +77,7 @@ def _truth(results: AnalysisResults) -> list[Part]:
     found, missed, false = table[["edges_found", "edges_missed", "edges_false"]].sum()
     summary = (
         f"These data were simulated, so the truth is known. The fit found {found} of "
-        f"{found + missed} planted edges, and {false} false ones into planted genes."
+        f"{found + missed} planted edges, and {counted(false, 'false one')} into planted genes."
     )
     if results.recommendation:
         summary += (

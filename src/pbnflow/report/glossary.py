@@ -102,7 +102,7 @@ TERMS = [
     ),
     Term(
         "PPO",
-        "PPO",
+        r"PPO(?!\.\w)",
         "Proximal policy optimisation: a neural network learns a policy by trial and error.",
     ),
     Term(

@@ -1,6 +1,6 @@
 """One hold over time, beside no treatment."""
 
-from collections.abc import Mapping
+from collections.abc import Collection, Mapping
 from dataclasses import replace
 from typing import Any
 
@@ -13,7 +13,7 @@ from pbnflow.report import style
 from pbnflow.report.figure import Drawing, Figure
 from pbnflow.report.words import Clock, pattern_words
 
-_NAME, _TITLE = "priming_over_time", "Does the effect last?"
+_NAME, _TITLE = "priming_over_time", "The hold over time"
 _CAPTION = (
     "The hold is applied in the shaded time. Its effect is the distance between the lines, and it "
     "lasts only if they are still apart at the right."
@@ -31,9 +31,11 @@ def _end(intervention: Intervention, curve: pd.DataFrame, clock: Clock) -> float
     return clock.time(min(intervention.duration or last, last))
 
 
-def _about(intervention: Intervention, clock: Clock, about: str) -> str:
+def _about(intervention: Intervention, clock: Clock, about: str, on_rest: bool = False) -> str:
     hold = f"{pattern_words(intervention.pattern)} {clock.duration(intervention.duration)}"
-    return "; ".join(filter(None, [hold, about]))
+    return "; ".join(
+        filter(None, [hold, about, "judged on the rest of the target" if on_rest else ""])
+    )
 
 
 def _top(curves: pd.DataFrame) -> float:
@@ -76,8 +78,17 @@ def hold_figure(
     return Figure(_NAME, _TITLE, _CAPTION, curve, chart, _about(intervention, clock, about))
 
 
-def hold_explorer(curves: Mapping[Intervention, pd.DataFrame], clock: Clock, about: str) -> Figure:
-    """The figure of the first hold, in which a page's reader can choose any of the others."""
+def hold_explorer(
+    curves: Mapping[Intervention, pd.DataFrame],
+    clock: Clock,
+    about: str,
+    on_rest: Collection[Intervention] = (),
+) -> Figure:
+    """The figure of the first hold, in which a page's reader can choose any of the others.
+
+    The holds `on_rest` are judged without their own genes' places in the target.
+    """
+    abouts = {hold: _about(hold, clock, about, hold in on_rest) for hold in curves}
     table = pd.concat(curves.values(), ignore_index=True)
     first, opening = next(iter(curves.items()))
     shown, top = _thinned(opening), _top(table)
@@ -87,7 +98,7 @@ def hold_explorer(curves: Mapping[Intervention, pd.DataFrame], clock: Clock, abo
             "hold": pattern_words(intervention.pattern),
             "duration": clock.duration(intervention.duration),
             "end": clock.time(intervention.duration or shown.step.max()),
-            "about": _about(intervention, clock, about),
+            "about": abouts[intervention],
             "share": curve.share.to_numpy()[rows].round(4).tolist(),
             "sham": curve.sham.to_numpy()[rows].round(4).tolist(),
         }
@@ -103,4 +114,4 @@ def hold_explorer(curves: Mapping[Intervention, pd.DataFrame], clock: Clock, abo
     }
     drawing = Drawing.of(_chart(shown, _end(first, opening, clock), top, clock), _NAME)
     drawing = replace(drawing, controls="holds", data=data)
-    return Figure(_NAME, _TITLE, _CAPTION, table, drawing, _about(first, clock, about))
+    return Figure(_NAME, _TITLE, _CAPTION, table, drawing, abouts[first])

@@ -6,7 +6,7 @@ import altair as alt
 import pandas as pd
 
 from pbnflow.control.intervention import Intervention
-from pbnflow.control.priming.tables import ranked
+from pbnflow.control.priming.tables import interventions, ranked
 from pbnflow.report import style
 from pbnflow.report.figure import Figure
 from pbnflow.report.hold_figure import hold_explorer
@@ -30,10 +30,10 @@ _HEADINGS = {
     "ranks_first": "best in resamples",
     "routed": "links shown",
     "in_target_at_end": "in the target at the deadline",
-    "sham_at_end": "the same, untreated",
+    "sham_at_end": "the same, with no hold",
     "episodes": "simulated episodes",
 }
-_EFFECT = ["hold", "length", "follow_up", "gain", "success", "sham", "window"]
+_EFFECT = ["hold", "length", "follow_up", "gain", "success", "sham", "window", "judged_on"]
 
 
 def _steps(duration: float) -> int | None:
@@ -43,20 +43,30 @@ def _steps(duration: float) -> int | None:
 def _worded(holds: pd.DataFrame, clock: Clock) -> pd.DataFrame:
     lengths = [clock.duration(_steps(duration)).removeprefix("for ") for duration in holds.duration]
     windows = list(map(clock.window, holds.first_step, holds.last_step))
-    return holds.assign(hold=holds.hold.map(hold_words), length=lengths, window=windows)
+    worded = holds.assign(hold=holds.hold.map(hold_words), length=lengths, window=windows)
+    if holds.on_rest.any():
+        worded["judged_on"] = holds.on_rest.map({True: "the rest", False: "whole target"})
+    return worded
 
 
 def _meaning(results: AnalysisResults, holds: pd.DataFrame) -> str:
     words = f"Success is the {results.measure} in the row's window."
     if holds.on_rest.any():
-        words += " A held gene gets no credit for its own place in the target."
+        words += (
+            " A held gene gets no credit for its own place in the target: such a hold is judged "
+            "on the rest of the target, and so is its no treatment."
+        )
     return words
 
 
-def effects_table(title: str, results: AnalysisResults, holds: pd.DataFrame) -> Table:
+def effects_table(
+    title: str, results: AnalysisResults, holds: pd.DataFrame, control: str = _UNTREATED
+) -> Table:
     columns = [*_EFFECT, "in_target_at_end", "sham_at_end", "episodes"]
     rows = _worded(holds, results.clock).filter(columns)
-    return Table(title, _meaning(results, holds), rows, _FORMATS, True, _HEADINGS)
+    return Table(
+        title, _meaning(results, holds), rows, _FORMATS, True, _HEADINGS | {"sham": control}
+    )
 
 
 def _leaders(results: AnalysisResults, chosen: Intervention) -> Table:
@@ -72,8 +82,9 @@ def _leaders(results: AnalysisResults, chosen: Intervention) -> Table:
             f" “Low” and “high” bound the gain in {results.settings.evidence.confidence:.0%} of "
             "resamples. Only a hold whose links to the target are shown can be recommended."
         )
-    columns = ["hold", "length", "gain", "low", "high", "assured", "routed"]
-    rows = _worded(best, results.clock).filter([*columns, "success", "sham", "window"])
+    evidence = ["low", "high", "assured", "routed"]
+    columns = ["hold", "length", "gain", *evidence, "success", "sham", "window", "judged_on"]
+    rows = _worded(best, results.clock).filter(columns)
     return Table("The leading holds", caption, rows, _FORMATS, headings=_HEADINGS)
 
 
@@ -115,11 +126,11 @@ def _span(results: AnalysisResults, holds: pd.DataFrame) -> str:
 
 def _by_length(results: AnalysisResults, singles: pd.DataFrame) -> Figure | None:
     """The holds that the settings highlight, and the best ones if any is recommended."""
-    singles = singles[~singles.on_rest]
+    singles = singles[~singles.on_rest & singles.duration.notna()]
     wanted = [f"{gene} off" for gene in results.settings.highlight]
-    wanted += list(singles.hold) if results.recommendation else []
+    wanted += list(singles.hold[singles.gain >= _VISIBLE]) if results.recommendation else []
     holds = [hold for hold in dict.fromkeys(wanted) if hold in set(singles.hold)][:_CURVES]
-    if not holds:
+    if not holds or singles.duration.nunique() < 2:
         return None
     shams = singles.drop_duplicates("length")
     shams = shams.assign(hold=_UNTREATED, success=shams.sham)
@@ -142,11 +153,12 @@ def _by_length(results: AnalysisResults, singles: pd.DataFrame) -> Figure | None
     return Figure("priming_curves", "How long to hold", caption, shown, chart, about)
 
 
-def _over_time(results: AnalysisResults, chosen: Intervention) -> Figure:
+def _over_time(results: AnalysisResults, holds: pd.DataFrame, chosen: Intervention) -> Figure:
     groups = results.table("hold_curves").groupby(["hold", "duration"], sort=False, dropna=False)
     curves = {Intervention.parse(hold, _steps(duration)): rows for (hold, duration), rows in groups}
-    order = sorted(curves, key=lambda hold: hold != chosen)
-    return hold_explorer({hold: curves[hold] for hold in order}, results.clock, results.cohorts[0])
+    chosen_first = dict(sorted(curves.items(), key=lambda item: item[0] != chosen))
+    on_rest = interventions(holds[holds.on_rest])
+    return hold_explorer(chosen_first, results.clock, results.cohorts[0], on_rest)
 
 
 def _every_hold(results: AnalysisResults, holds: pd.DataFrame) -> list[Part]:
@@ -163,7 +175,7 @@ def holds_section(results: AnalysisResults) -> Section:
         return Section("Holds", notes or ["The actions allow no hold, so none was tried."])
     if chosen := results.recommendation:
         rest = Fold("Every hold", _every_hold(results, ranked(holds)))
-        parts = [*notes, _over_time(results, chosen), _leaders(results, chosen), rest]
+        parts = [*notes, _over_time(results, holds, chosen), _leaders(results, chosen), rest]
         return Section("The hold", parts)
     caveat = Note(
         "The data do not support these figures: they only describe the fitted network. So the "

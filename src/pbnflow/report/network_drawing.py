@@ -22,6 +22,7 @@ class Stroke(NamedTuple):
     colour: str
     width: float = 1.6
     opacity: float = 1.0
+    dashed: bool = False
 
 
 @dataclass(frozen=True)

@@ -14,6 +14,7 @@ from pbnflow.report.style import BLUE, GREEN, GREY, ORANGE, PINK
 SIGN_WORDS = {"activates": "activates", "inhibits": "inhibits", "mixed": "acts either way on"}
 _SIGN_NUMBERS = {1: "activates", -1: "inhibits", 0: "mixed"}
 _COLOURS = {"activates": BLUE, "inhibits": ORANGE, "mixed": GREY}
+_ASSUMED = "direction not shown by the data"
 _ENDS = ["regulator", "gene"]
 _LEAST_PROBABILITY, _FIRM_PROBABILITY, _LEAST_INFLUENCE = 0.2, 0.5, 1e-9
 _MOST_GENES, _PALE = 400, "#c8c8c8"
@@ -52,7 +53,9 @@ def _arrow(edge: Any) -> Arrow:
     if pd.notna(probability):
         words += f"; probability: {probability:.0%}"
         opacity = 0.1 + 0.8 * probability
-    stroke = Stroke(words, edge.sign, _COLOURS[edge.sign], width, opacity)
+    if assumed := not getattr(edge, "shown", True):
+        words += f"; {_ASSUMED}"
+    stroke = Stroke(words, edge.sign, _COLOURS[edge.sign], width, opacity, assumed)
     return Arrow(edge.regulator, edge.gene, stroke)
 
 
@@ -97,7 +100,7 @@ def network_figure(
     name: str = "network",
     layout: Layout | None = None,
 ) -> Figure:
-    """`edges` has regulator, gene and sign, and may have influence and probability."""
+    """`edges` has regulator, gene and sign, and may have influence, probability and shown."""
     edges = drawn_edges(edges)
     layout = layout or network_layout(genes, edges, target)
     arrows = [_arrow(edge) for edge in _among(edges, layout.genes).itertuples()]
@@ -106,10 +109,12 @@ def network_figure(
         for sign, colour in _COLOURS.items()
         if sign in set(edges.sign)
     ]
+    if any(arrow.stroke.dashed for arrow in arrows):
+        legend.append(Stroke(_ASSUMED, "activates", GREY, dashed=True))
     svg = draw_network(layout, arrows, target, legend)
     drawing = Drawing(svg, "network", _descriptions(layout, arrows, rules or {}))
     caption = _caption(edges, bool(target), len(set(genes) - set(layout.genes)))
-    return Figure(name, "Which genes regulate which", caption, edges, drawing, about)
+    return Figure(name, "The network", caption, edges, drawing, about)
 
 
 def edge_differences(first: pd.DataFrame, second: pd.DataFrame) -> pd.DataFrame:

@@ -78,18 +78,18 @@ def _placed(pairs: Ints, widths: Floats, heights: Floats) -> Points:
     return centres - complex((centres.real - widths / 2).min(), centres.imag.min())
 
 
-def _in_rows(widths: Floats, room: float, top: float) -> list[complex]:
+def _in_rows(widths: Floats, room: float, top: float, pitch: float) -> list[complex]:
     centres, left = [], 0.0
     for width in widths:
         if left + width > room:
-            left, top = 0.0, top + 1.5 * _LEAST_HEIGHT
+            left, top = 0.0, top + pitch
         centres.append(complex(left + width / 2, top))
         left += width + _PADDING
     return centres
 
 
 def lay_out(genes: Sequence[str], edges: Sequence[tuple[str, str]]) -> Layout:
-    """Genes that regulate each other lie close. Those with no edge stand in rows below."""
+    """Genes that regulate each other lie close. Those with no neighbour stand in rows below."""
     number = {gene: index for index, gene in enumerate(genes)}
     pairs = np.array([(number[a], number[b]) for a, b in set(edges)], int).reshape(-1, 2)
     ends = np.bincount(pairs.ravel(), minlength=len(genes))
@@ -98,9 +98,14 @@ def lay_out(genes: Sequence[str], edges: Sequence[tuple[str, str]]) -> Layout:
     growth = np.maximum(1.3 * EDGE_ROOM * ends - outlines, 0) / np.pi
     widths, heights = widths + growth, _LEAST_HEIGHT + growth
 
-    linked = ends > 0
+    is_loop = pairs[:, 0] == pairs[:, 1]
+    linked = np.isin(np.arange(len(genes)), pairs[~is_loop])
     centres = np.zeros(len(genes), complex)
-    centres[linked] = _placed((np.cumsum(linked) - 1)[pairs], widths[linked], heights[linked])
+    centres[linked] = _placed(
+        (np.cumsum(linked) - 1)[pairs[~is_loop]], widths[linked], heights[linked]
+    )
     room = max(centres.real.max(), _NARROWEST, 60 * np.sqrt(len(genes)))
-    centres[~linked] = _in_rows(widths[~linked], room, centres.imag.max() + 3 * _LEAST_HEIGHT)
+    pitch = _LEAST_HEIGHT * (2.5 if ends[~linked].any() else 1.5)  # with room for self-loops
+    top = centres.imag.max() + 2 * _LEAST_HEIGHT + pitch
+    centres[~linked] = _in_rows(widths[~linked], room, top, pitch)
     return Layout(genes, centres, widths, heights)

@@ -9,6 +9,7 @@ from pbnflow.report.network_layout import EDGE_ROOM, Layout, Points
 
 _BENDS = np.radians([0, 14, -14, 26, -26, 40, -40, 55, -55])
 _ALONG = np.linspace(0.1, 0.9, 17)[:, None]
+_SQUARENESS = 0.6  # how much an edge turns to meet a box at right angles
 _MARGIN, _LOOP_SPREAD, _LOOP_REACH = 11, 0.45, 34
 
 
@@ -75,7 +76,7 @@ def _ports(width: float, height: float, angles: Floats) -> tuple[Points, Points]
     wanted[order] = _spread(wanted[order], along[-1])
     points = np.interp(wanted, along, outline)
     outward = (points - np.clip(points.real, -flat, flat)) / radius
-    leaving = outward + np.exp(1j * angles)
+    leaving = _SQUARENESS * outward + np.exp(1j * angles)
     return points, leaving / abs(leaving)
 
 

@@ -3,6 +3,7 @@
 import altair as alt
 import pandas as pd
 
+from pbnflow.network.leaning import TOSS_UP
 from pbnflow.report import style
 from pbnflow.report.figure import Figure
 from pbnflow.report.network_figure import (
@@ -18,6 +19,7 @@ from pbnflow.report.results import AnalysisResults
 from pbnflow.report.table import Table
 
 _KEYS = ["cohort", "regulator", "gene"]
+_ALWAYS = 0.995
 _SYMBOLS = "& is “and”, | is “or”, and ! is “not”"
 
 
@@ -35,6 +37,8 @@ def _edges(results: AnalysisResults) -> pd.DataFrame:
     edges = results.table("edges").drop(columns="influence").rename(columns={"effect": "influence"})
     if results.from_data:
         edges = edges.merge(_probabilities(results), "left", _KEYS).fillna({"probability": 0.0})
+        links = results.table("links").assign(cohort=results.cohorts[0])
+        edges["shown"] = edges.set_index(_KEYS).index.isin(links.set_index(_KEYS).index)
     return edges[edges["sign"] != "none"]
 
 
@@ -42,7 +46,7 @@ def _rule_sentences(logic: pd.DataFrame) -> dict[str, str]:
     sentences = {}
     for row in logic.itertuples():
         sentences[row.gene] = f"The rule of {row.gene} is: {row.rule}"
-        if 0.6 < row.certainty < 0.995:
+        if 0.5 + TOSS_UP < row.certainty < _ALWAYS:
             sentences[row.gene] += f" (obeyed {row.certainty:.0%} of the time)"
     return sentences
 
@@ -81,9 +85,10 @@ def _edge_table(edges: pd.DataFrame) -> Table:
         caption += " The probability says how sure the data are that the edge exists."
         edges = edges.sort_values("probability", ascending=False, kind="stable")
     rows = edges.assign(sign=edges["sign"].map(SIGN_WORDS))
-    rows = rows.filter(["regulator", "sign", "gene", "cohort", "influence", "probability"])
+    rows = rows.filter(["regulator", "sign", "gene", "cohort", "influence", "probability", "shown"])
     formats = {"influence": ".2f", "probability": ".0%"}
-    return Table("Edges", caption, rows, formats, folded=True, headings={"sign": "effect"})
+    headings = {"sign": "effect", "shown": "direction shown"}
+    return Table("Edges", caption, rows, formats, folded=True, headings=headings)
 
 
 def _logic(results: AnalysisResults) -> pd.DataFrame:

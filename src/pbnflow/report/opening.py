@@ -1,5 +1,6 @@
 """The top of an analysis's page: what to do and why, the checks, and what was asked."""
 
+from dataclasses import replace
 from typing import Any, Literal
 
 from pbnflow.report.parts import Checks, Facts, Finding, Fold, Headline, Part
@@ -23,6 +24,8 @@ def _checks(summary: dict[str, Any]) -> list[Part]:
     others = [finding for finding in findings if not finding.passed]
     if not others:
         return [Checks(passed) if passed else None]
+    if len(others) == 1 and others[0].finding in summary["explanation"]:
+        others = [replace(others[0], finding="")]  # it has just been given
     title = f"{len(passed)} of {len(findings)} checks passed"
     return [Checks(others), Fold(title, [Checks(passed)]) if passed else None]
 

@@ -11,7 +11,9 @@ from pbnflow.report.words import hold_words
 _KINDS = ["direction is clear", "direction is uncertain"]
 
 
-def prediction_figure(changes: pd.DataFrame, hold: str, scale: str = "log scale") -> Figure:
+def prediction_figure(
+    changes: pd.DataFrame, hold: str, scale: str = "log scale", about: str = ""
+) -> Figure:
     """`changes` has gene, change, low and high; `hold` is as in `A=0,B=1`."""
     largest = changes.loc[changes.change.abs().nlargest(style.MOST_ROWS).index]
     shown = largest.sort_values("change", ascending=False, kind="stable")
@@ -24,4 +26,5 @@ def prediction_figure(changes: pd.DataFrame, hold: str, scale: str = "log scale"
     )
     chart = style.intervals(shown, "gene", change, colours, ".3~g")
     title = "What to measure after the hold"
-    return Figure("prediction", title, caption, changes, chart, hold_words(hold))
+    about = "; ".join(filter(None, [hold_words(hold), about]))
+    return Figure("prediction", title, caption, changes, chart, about)

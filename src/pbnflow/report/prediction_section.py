@@ -10,7 +10,7 @@ from pbnflow.report.table import Table
 from pbnflow.report.words import hold_words
 
 _SCALES = {"log": "the table's log scale", "levels": "level, 0 to 1"}
-_EXPERIMENTS_SHOWN = 5
+_EXPERIMENTS_SHOWN = 4
 _LEAST_DISAGREEMENT = 0.01
 
 
@@ -20,7 +20,9 @@ def _scale(results: AnalysisResults) -> str:
 
 def _figure(results: AnalysisResults, predictions: pd.DataFrame, hold: str) -> Figure | None:
     changes = predictions[predictions.hold == hold].drop(columns="hold")
-    return prediction_figure(changes, hold, _scale(results)) if len(changes) else None
+    if changes.empty:
+        return None
+    return prediction_figure(changes, hold, _scale(results), results.cohorts[0])
 
 
 def _changes(results: AnalysisResults, predictions: pd.DataFrame) -> Table:
@@ -41,7 +43,7 @@ def _next_experiments(experiments: pd.DataFrame) -> Table | str:
         )
     caption = (
         "These are not treatments. They are the holds on whose outcome the plausible networks "
-        "disagree most, so their results would teach most. Give them back under “perturbed”."
+        "disagree most, so their results would teach most. The setting “perturbed” takes them in."
     )
     rows = experiments.assign(hold=experiments.hold.map(hold_words))
     return Table(
