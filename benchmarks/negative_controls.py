@@ -107,6 +107,19 @@ def enrolled_on_a_marker(cohort: Cohort) -> np.ndarray:
     return values[order[: cohort.subjects]]
 
 
+def daily_rhythm(cohort: Cohort) -> np.ndarray:
+    """Each gene peaks at its own hour, and the second biopsy is six hours later in the day."""
+    phase = cohort.rng.uniform(0, 2 * np.pi, (cohort.subjects, 1, 1)) + [[0], [np.pi / 2]]
+    peaks = cohort.rng.uniform(0, 2 * np.pi, GENES)
+    return 3 * cohort.share + 1.5 * np.cos(phase - peaks) + cohort.noise() / 2
+
+
+def advancing_stage(cohort: Cohort) -> np.ndarray:
+    """The disease advances between visits, and each gene turns on at a stage of its own."""
+    stage = cohort.rng.normal(2 * cohort.share - 1.5, 1, (cohort.subjects, 1, 1)) + [[0], [1]]
+    return 3 * (stage > np.linspace(-1, 2, GENES)) + cohort.noise() / 2
+
+
 def _answers(hours: np.ndarray) -> np.ndarray:
     delays = np.array([1, 4, 4, 12, 12, 48, 48, 12])
     return 2.5 * (hours[..., None] > delays) * np.repeat([-1, 1], GENES // 2)
@@ -142,6 +155,8 @@ KINDS: tuple[Kind, ...] = (
     tumour_purity,
     noisier_second_visit,
     enrolled_on_a_marker,
+    daily_rhythm,
+    advancing_stage,
     delays,
     delays_and_sensitivity,
     delays_and_pace,

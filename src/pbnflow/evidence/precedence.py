@@ -11,7 +11,7 @@ import numpy as np
 import pandas as pd
 from scipy.special import ndtri, stdtr
 
-from pbnflow.compiled import Floats, Ints
+from pbnflow.compiled import Flags, Floats, Ints
 from pbnflow.evidence.links import FALSE_ALARMS, Link
 from pbnflow.evidence.stretches import Stretch, stretches
 
@@ -20,6 +20,7 @@ _COMPANION_P = 0.02  # that a gene with no companion is given one by chance
 _LEAST_CORRELATION = 0.35  # weaker ones are within reach of a trait that is measured badly
 _MOST_BORROWED = 0.6  # of a link's strength, that the companions may have as well
 _MOST_MIRRORED = 0.5  # of a link's strength, that may show with time reversed or stopped
+_STEADY = 0.75  # of two genes' correlation, that a lasting trait keeps from visit to visit
 _ASSOCIATED_P, _ASYMMETRY_P = 0.01, 0.05
 _TINY = 1e-12
 
@@ -40,6 +41,7 @@ class _Scores(NamedTuple):
     p_value: Floats
     borrowed: Floats
     asymmetry_p: Floats
+    suspect: Flags
 
 
 def _dot(first: Floats, second: Floats) -> Floats:
@@ -55,6 +57,11 @@ def _without(values: Floats, predictor: Floats) -> Floats:
     return values - _dot(direction, values) * direction
 
 
+def _chance_correlation(subjects: int, genes: int) -> float:
+    """What the most correlated of so many unrelated genes seldom exceeds."""
+    return np.tanh(-ndtri(_COMPANION_P / (2 * genes)) / np.sqrt(subjects - 3))
+
+
 def _companions(own: Floats, witnesses: Floats, regulator: int, genes: Ints) -> Floats:
     """For each gene (column), a weighted sum of the third genes that go with the regulator.
 
@@ -64,11 +71,25 @@ def _companions(own: Floats, witnesses: Floats, regulator: int, genes: Ints) -> 
     standard = _unit(witnesses)
     correlations = np.tensordot(_unit(own), standard, 1)
     correlations[:, regulator] = 0
-    bar = np.tanh(-ndtri(_COMPANION_P / (2 * count)) / np.sqrt(subjects - 3))
-    weights = correlations / (1.05 - correlations**2) * (abs(correlations) > bar)
+    clear = abs(correlations) > _chance_correlation(subjects, count)
+    weights = correlations / (1.05 - correlations**2) * clear
     parts = (standard * weights).sum(axis=1)
     third_genes = (parts.sum(axis=1, keepdims=True) - parts[:, genes]).round(9)
     return _unit(third_genes) * np.linalg.norm(own)
+
+
+def _shares_a_passing_cause(
+    found: Sequence[Stretch], subjects: int, regulator: int, genes: Ints
+) -> Flags:
+    """For each gene, whether a third goes with the regulator at one visit, but less with its next
+    value. Such a cause, like a rhythm or an advancing stage, makes early genes lead late ones."""
+    before = _unit(np.vstack([stretch.before for stretch in found]))
+    own_after = _unit(np.concatenate([stretch.after[:, regulator] for stretch in found]))
+    now, later = before[:, regulator] @ before, own_after @ before
+    bar = max(_chance_correlation(subjects, len(now)), _LEAST_CORRELATION)
+    passing = (abs(now) > bar) & (np.sign(now) * later < _STEADY * abs(now))
+    passing[regulator] = False
+    return passing.sum() > passing[genes]
 
 
 def _robust_t(products: Floats, weights: Floats, subjects: Ints) -> Floats:
@@ -117,11 +138,16 @@ def _score(found: Sequence[Stretch], subjects: Ints, regulator: int, genes: Ints
 
     change = sign * _without(plain.gene_after, plain.gene)
     strength = np.maximum(_dot(plain.regulator, change), _TINY)
+    # A link must show in the plain values too, and must not turn its sign with time reversed.
+    forward = sign * _dot(_unit(plain.regulator), _unit(plain.gene_after))
+    backward = sign * _dot(_unit(plain.gene), _unit(plain.regulator_after))
+    circular = (forward < _LEAST_CORRELATION) | (backward < -_MOST_MIRRORED * forward)
     return _Scores(
         correlation=correlation,
         p_value=np.where(genes == regulator, 1, 2 * stdtr(subjects.max() + 1 - _FITTED_TERMS, -t)),
         borrowed=_dot(np.vstack(present), change) / strength,
         asymmetry_p=_asymmetry_p(adjusted, sign, subjects),
+        suspect=circular | _shares_a_passing_cause(found, subjects.max() + 1, regulator, genes),
     )
 
 
@@ -146,6 +172,7 @@ def links_in_stretches(
         & (abs(scores.correlation) > _LEAST_CORRELATION)
         & (scores.borrowed < _MOST_BORROWED)
         & (scores.asymmetry_p * associated < _ASYMMETRY_P)
+        & (scores.suspect == 0)
     )
     signs = np.sign(scores.correlation)
     return [

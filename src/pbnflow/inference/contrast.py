@@ -53,29 +53,38 @@ class Contrast:
         return labels
 
 
+def _is_latest(times: Floats, series: Ints, used: Flags) -> Flags:
+    latest = np.full(series.max() + 1, -np.inf)
+    np.maximum.at(latest, series[used], times[used])
+    return times == latest[series]
+
+
 def contrast_of(dataset: Dataset, outcome_only: bool = False) -> Contrast | None:
     """The cohorts; or for one group in time, its later samples against its first.
 
     `outcome_only` leaves out the samples on the way to each series' last. Samples in which an
     experiment held a gene take no part. None where there is nothing to compare.
     """
-    samples = dataset.samples[dataset.samples.held == ""]
-    times = samples.groupby(["cohort", "subject"] if dataset.followed else "cohort").time
-    kind: ContrastKind = "cohorts" if (dataset.samples.cohort == "reference").any() else "time"
-    first = (samples.time == times.transform("min")) & (kind == "time")
-    samples = samples.assign(healthy=first | (samples.cohort == "reference"))
+    samples = dataset.samples
+    subjects = pd.factorize(samples.subject, sort=True)[0]
+    reference, times = samples.cohort.to_numpy() == "reference", samples.time.to_numpy(float)
+    used = samples.held.to_numpy() == ""
+    series = 2 * subjects * dataset.followed + reference
+    kind: ContrastKind = "cohorts" if reference.any() else "time"
+    first = _is_latest(-times, series, used) & (kind == "time")
+    healthy = first | reference
     if outcome_only:
-        samples = samples[first | (samples.time == times.transform("max"))]
-    if samples.healthy.nunique() < 2:
+        used &= first | _is_latest(times, series, used)
+    if healthy[used].all() or not healthy[used].any():
         return None
-    samples = samples.sort_values(["subject", "healthy"], kind="stable")
-    firsts = np.flatnonzero(~samples.duplicated(["subject", "healthy"]))
-    units = samples.iloc[firsts]
+    units = 2 * subjects + healthy
+    order = np.flatnonzero(used)[np.argsort(units[used], kind="stable")]
+    firsts = np.flatnonzero(np.diff(units[order], prepend=-1))
     return Contrast(
         kind=kind,
-        samples=samples.index,
+        samples=samples.index[order],
         firsts=firsts,
-        subjects=pd.factorize(units.subject)[0],
-        healthy=units.healthy.to_numpy(),
+        subjects=pd.factorize(subjects[order[firsts]])[0],
+        healthy=healthy[order[firsts]],
         covariates=covariate_columns(dataset).T,
     )
