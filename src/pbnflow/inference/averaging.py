@@ -21,6 +21,13 @@ _LEAST_PERCENT = 2  # no rule is certain
 _FASTEST = 5.0  # updates a step; a faster gene looks the same, and slows the solvers
 
 
+class Picked(NamedTuple):
+    """Some of one gene's models, with their coefficients."""
+
+    terms: Terms
+    variants: Ints
+
+
 class GeneFit(NamedTuple):
     likelihood: Likelihood
     models: Models
@@ -33,8 +40,14 @@ class GeneFit(NamedTuple):
         chosen = np.flatnonzero(self.weights >= least_weight * self.weights.max())
         return self.terms(chosen).averaged(self.weights[chosen] / self.weights[chosen].sum())
 
-    def pick(self, rng: np.random.Generator, count: int) -> Ints:
-        return self.weights.cumsum()[:-1].searchsorted(rng.random(count))
+    def most_probable(self) -> Picked:
+        return self._picked(self.weights.argmax(keepdims=True), None)
+
+    def drawn(self, count: int, rng: np.random.Generator) -> Picked:
+        return self._picked(self.weights.cumsum()[:-1].searchsorted(rng.random(count)), rng)
+
+    def _picked(self, chosen: Ints, rng: np.random.Generator | None) -> Picked:
+        return Picked(self.terms(chosen, rng), self.models.variants[chosen])
 
 
 def remaining(rates: Floats, elapsed: Floats) -> Floats:
@@ -53,10 +66,11 @@ class AveragedModels(Posterior):
 
     @cached_property
     def network(self) -> Network:
-        return self._network([_most_probable(fit) for fit in self.fits], None)
+        return self._network([fit.most_probable() for fit in self.fits], [0] * len(self.fits))
 
     def draw(self, rng: np.random.Generator) -> Network:
-        return self._network([fit.pick(rng, 1) for fit in self.fits], rng)
+        models = rng.integers(PLAUSIBLE_MODELS, size=len(self.fits))
+        return self._network(self._drawn, models.tolist())
 
     def expected(self, observations: Observations) -> Floats:
         treated = np.zeros((len(observations), self.basis.treatments))
@@ -86,10 +100,13 @@ class AveragedModels(Posterior):
         return Mechanism.of([fit.average() for fit in self.fits])
 
     @cached_property
-    def _plausible(self) -> Mechanism:
+    def _drawn(self) -> list[Picked]:
         rng = np.random.default_rng(self.seed)
-        drawn = [fit.terms(fit.pick(rng, PLAUSIBLE_MODELS), rng) for fit in self.fits]
-        return Mechanism.of(drawn, PLAUSIBLE_MODELS)
+        return [fit.drawn(PLAUSIBLE_MODELS, rng) for fit in self.fits]
+
+    @cached_property
+    def _plausible(self) -> Mechanism:
+        return Mechanism.of([picked.terms for picked in self._drawn], PLAUSIBLE_MODELS)
 
     @cached_property
     def _step_length(self) -> float | None:
@@ -99,13 +116,13 @@ class AveragedModels(Posterior):
             return None
         return float(f"{np.bincount(timed.series, timed.elapsed).max() / STEPS:.1g}")
 
-    def _network(self, chosen: list[Ints], rng: np.random.Generator | None) -> Network:
+    def _network(self, by_gene: list[Picked], models: list[int]) -> Network:
         genes, treatments = self.observations.genes, self.observations.treatments
         rules, rates = {}, {}
-        for gene, fit, model in zip(genes, self.fits, chosen, strict=True):
-            rules[gene] = self._rule(fit.terms(model, rng))
+        for gene, picked, model in zip(genes, by_gene, models, strict=True):
+            rules[gene] = self._rule(picked.terms.of_model(model))
             if self._step_length:
-                per_step = self.rates[fit.models.variants[model[0]]] * self._step_length
+                per_step = self.rates[picked.variants[model]] * self._step_length
                 rate = float(f"{min(per_step, _FASTEST):.2g}")
                 rates[gene] = Rates(rate, rate)
         return Network(
@@ -132,7 +149,3 @@ def _rule_of(percents: tuple[int, ...], regulators: tuple[str, ...]) -> Rule:
     return Rule.from_chances(
         np.clip(percents, _LEAST_PERCENT, 100 - _LEAST_PERCENT) / 100, regulators
     )
-
-
-def _most_probable(fit: GeneFit) -> Ints:
-    return fit.weights.argmax(keepdims=True)

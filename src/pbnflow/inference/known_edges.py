@@ -36,6 +36,7 @@ def known_edges(
                 odds[way] = PREFERENCE if edge.directed else (PREFERENCE + 1) / 2
                 signs[way] = edge.sign
 
+    np.fill_diagonal(odds, 1)
     allowed = odds > 1 if settings.prior_edges == "required" else odds > 0
     # In real time a gene's own past acts through its rate, and a snapshot has no past.
     stepwise = observations.timing == "visits" or settings.method == "best_functions"

@@ -71,7 +71,7 @@ class Basis:
 
 
 class Terms(NamedTuple):
-    """One gene's terms, in any number of models."""
+    """One gene's terms, in any number of models, which come in order."""
 
     models: Ints
     factors: Ints
@@ -83,6 +83,10 @@ class Terms(NamedTuple):
         """The polynomials in centred levels that have these chances, by model and row, at their
         corners. A model's first member is a row's lowest bit."""
         return cls(*_polynomials(chances, members, centres))
+
+    def of_model(self, model: int) -> "Terms":
+        first, end = self.models.searchsorted([model, model + 1])
+        return Terms(self.models[first:end], self.factors[first:end], self.coefficients[first:end])
 
     def averaged(self, weights: Floats) -> "Terms":
         """The one model that is the weighted sum of these."""

@@ -92,8 +92,8 @@ class _Likelihoods:
         seen = self.observations
         states = np.hstack([seen.before > 0.5, seen.treated])
         states[seen.steady, gene] = 0.5  # a steady level must not vouch for itself
-        on = seen.after[:, gene]
-        outcomes = np.column_stack([weights * (1 - on), weights * on])
+        on = seen.after[:, gene] > 0.5
+        outcomes = np.column_stack([weights * ~on, weights * on])
         return Tally(states, outcomes, self.strata, self.basis.origins, signs)
 
     def _regression(self, gene: int, weights: Floats, signs: Floats) -> Regression:
@@ -121,20 +121,27 @@ class _Likelihoods:
         )
 
 
+def _first_chances(usual: Floats, genes: int) -> Floats:
+    """By gene and candidate. A gene's own past is as likely to matter as not."""
+    chances = np.tile(usual, (genes, 1))
+    np.fill_diagonal(chances, 0.5)
+    return chances
+
+
 def _log_odds(chances: Floats, known: KnownEdges) -> Floats:
     """By gene and candidate, from the chances of an edge of which nothing else is known."""
     genes = len(known.odds)
     odds = chances / (1 - chances)
     odds[:, :genes] *= known.odds.T
-    odds[range(genes), range(genes)] = 1  # a gene's own past is as likely to matter as not
     return np.log(odds)
 
 
 def _weights(found: list[Models], usual: Floats, known: KnownEdges, variants: int) -> list[Floats]:
     """Each model's posterior. Genes inform each other's priors: a regulator or treatment that
-    reaches many genes is likelier to reach one more, and rates tend to be alike."""
+    reaches many genes is likelier to reach one more, and genes tend to be alike in their
+    rates and in whether their own past matters."""
     genes = len(found)
-    chances, by_variant = np.tile(usual, (genes, 1)), np.ones((genes, variants))
+    chances, by_variant = _first_chances(usual, genes), np.ones((genes, variants))
     for _ in range(_POOLING_ROUNDS):
         log_odds, weights = _log_odds(chances, known), []
         reached, used = np.empty_like(chances), np.empty_like(by_variant)
@@ -144,8 +151,10 @@ def _weights(found: list[Models], usual: Floats, known: KnownEdges, variants: in
             weights.append(shares / shares.sum())
             reached[gene] = weights[gene] @ models.members
             used[gene] = np.bincount(models.variants, weights[gene], variants)
-        reached[range(genes), range(genes)] = 0
+        persists = reached.diagonal().copy()
+        np.fill_diagonal(reached, 0)
         chances = (reached.sum(axis=0) - reached + _HUB_DOUBT) / (genes - 1 + _HUB_DOUBT / usual)
+        np.fill_diagonal(chances, (persists.sum() - persists + 0.5) / genes)
         by_variant = used.sum(axis=0) - used + 0.5
     return weights
 
@@ -155,7 +164,7 @@ def average_models(
 ) -> AveragedModels:
     genes, treatments = len(observations.genes), len(observations.treatments)
     usual = np.repeat([min(_REGULATORS / genes, 0.3), _TREATED_SHARE], [genes, treatments])
-    log_odds = _log_odds(np.tile(usual, (genes, 1)), known)
+    log_odds = _log_odds(_first_chances(usual, genes), known)
     shared = _Likelihoods(observations, scale)
     likelihoods = [shared.of(gene, known.signs[:, gene]) for gene in range(genes)]
     found = [

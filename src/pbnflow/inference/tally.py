@@ -1,19 +1,23 @@
 """Counting how often a gene that is either on or off was on, in each row of a truth table.
 
 Such a gene errs by flips. A regression takes a flip for a huge error, and adds a regulator to
-explain it. Here each row has its own chance, with a Beta prior, and an unseen row stays uncertain.
+explain it. Here a gene is of one of several kinds: it follows a Boolean function and disobeys it
+with some chance, or else each row has a chance of its own. An unseen row stays uncertain.
 """
 
 from math import lgamma
 from typing import NamedTuple
 
 import numpy as np
+from scipy.special import expit, softmax
 
 from pbnflow.compiled import Flags, Floats, Ints, kernel, kernel_part
 from pbnflow.inference.known_edges import sign_evidence
 from pbnflow.inference.mechanism import FACTORS, Terms
 
-_PSEUDOCOUNT = 0.3  # below 1, so most rows are expected to be nearly decided
+_SLIPS = np.geomspace(0.02, 0.25, 6)  # how often each kind but the last disobeys its function
+_LOG_SLIPS, _LOG_OBEYS = np.log(_SLIPS), np.log(1 - _SLIPS)
+_KINDS = np.log(np.append(np.full(len(_SLIPS), 0.5 / len(_SLIPS)), 0.5))  # their prior
 _ROWS = 2**FACTORS
 
 
@@ -48,8 +52,16 @@ class Tally(NamedTuple):
         self, members: Flags, variants: Ints, rng: np.random.Generator | None = None
     ) -> Terms:
         """Each model's table over all occasions: its mean chances or, given `rng`, a draw."""
-        off, on = _pooled(self.states, self.outcomes, members)
-        chances = on / (on + off) if rng is None else rng.beta(on, off)
+        (off, on), kinds = _pooled(self.states, self.outcomes, members)
+        calls_on = expit((on - off)[..., None] * (_LOG_OBEYS - _LOG_SLIPS))  # by model, row, kind
+        if rng is None:
+            free, shares = (on + 1) / (on + off + 2), softmax(kinds, axis=1)
+        else:
+            calls_on = rng.random(calls_on.shape) < calls_on
+            free = rng.beta(on + 1, off + 1)
+            shares = np.eye(len(_KINDS))[(kinds + rng.gumbel(size=kinds.shape)).argmax(axis=1)]
+        by_kind = np.dstack([_SLIPS + calls_on * (1 - 2 * _SLIPS), free])
+        chances = np.einsum("mrk,mk->mr", by_kind, shares)
         return Terms.of_tables(chances, members, self.centres)
 
 
@@ -70,21 +82,35 @@ def _count(
             counts[1, strata[seen], row] += shares[row] * outcomes[seen, 1]
 
 
+@kernel_part
+def _weigh_kinds(counts: Floats, kinds: Floats) -> None:
+    """Fill in each kind's log prior and likelihood, from counts by outcome, stratum and row."""
+    for kind in range(len(kinds)):
+        kinds[kind] = _KINDS[kind]
+    for stratum in range(counts.shape[1]):
+        for row in range(counts.shape[2]):
+            off, on = counts[0, stratum, row], counts[1, stratum, row]
+            if off + on == 0:
+                continue
+            most, fewest = max(off, on), min(off, on)
+            for kind in range(len(_SLIPS)):
+                kinds[kind] += most * _LOG_OBEYS[kind] + fewest * _LOG_SLIPS[kind] - np.log(2)
+                doubt = (most - fewest) * (_LOG_SLIPS[kind] - _LOG_OBEYS[kind])
+                if doubt > -8:  # the function may call the rarer outcome
+                    kinds[kind] += np.log(1 + np.exp(doubt))
+            kinds[-1] += lgamma(off + 1) + lgamma(on + 1) - lgamma(off + on + 2)
+
+
 @kernel
-def _pooled(states: Floats, outcomes: Floats, members: Flags) -> Floats:
-    """Counts, with the prior's, by outcome, model and row."""
-    counts, shares = np.full((2, len(members), _ROWS), _PSEUDOCOUNT), np.empty(_ROWS)
+def _pooled(states: Floats, outcomes: Floats, members: Flags) -> tuple[Floats, Floats]:
+    """Counts by outcome, model and row, and log weights by model and kind."""
+    counts, shares = np.zeros((2, len(members), _ROWS)), np.empty(_ROWS)
+    kinds = np.empty((len(members), len(_KINDS)))
     for model in range(len(members)):
         own = np.full(len(states), model)
         _count(states, outcomes, own, np.flatnonzero(members[model]), shares, counts)
-    return counts
-
-
-@kernel_part
-def _log_beta(off: float, on: float) -> float:
-    return (
-        lgamma(off + _PSEUDOCOUNT) + lgamma(on + _PSEUDOCOUNT) - lgamma(off + on + 2 * _PSEUDOCOUNT)
-    )
+        _weigh_kinds(counts[:, model : model + 1], kinds[model])
+    return counts, kinds
 
 
 @kernel_part
@@ -103,16 +129,14 @@ def _effect(counts: Floats, bit: int, rows: int) -> float:
 def _evidence(
     states: Floats, outcomes: Floats, strata: Ints, signs: Floats, members: Flags, variants: Ints
 ) -> Floats:
-    evidence, shares, unseen = np.zeros(len(members)), np.empty(_ROWS), _log_beta(0.0, 0.0)
+    evidence, shares, kinds = np.empty(len(members)), np.empty(_ROWS), np.empty(len(_KINDS))
     for model in range(len(members)):
         inputs, own = np.flatnonzero(members[model]), strata[variants[model]]
         rows = 1 << len(inputs)
         counts = np.zeros((2, own.max() + 1, rows))
         _count(states, outcomes, own, inputs, shares, counts)
-        for stratum in range(counts.shape[1]):
-            for row in range(rows):
-                off, on = counts[0, stratum, row], counts[1, stratum, row]
-                evidence[model] += _log_beta(off, on) - unseen
+        _weigh_kinds(counts, kinds)
+        evidence[model] = kinds.max() + np.log(np.exp(kinds - kinds.max()).sum())
         for place, gene in enumerate(inputs):
             if gene < len(signs):
                 evidence[model] += sign_evidence(signs[gene], _effect(counts, 1 << place, rows))
