@@ -18,7 +18,7 @@ def _components(results: AnalysisResults) -> Figure:
     table = results.table("pca")
     chart = (
         alt.Chart(table, width=style.WIDTH, height=280)
-        .mark_point(filled=True, size=60, opacity=0.8)
+        .mark_point(filled=True, size=60, opacity=1, fillOpacity=0.8)
         .encode(
             alt.X("pc1:Q", title=f"Component 1 ({table.pc1_share[0]:.0%} of the variance)").axis(
                 tickCount=6
@@ -83,7 +83,7 @@ def _distributions(results: AnalysisResults) -> Figure:
     }
     points = (
         alt.Chart(shown.assign(label=shown.gene.map(names)).round(3))
-        .mark_circle(size=28, opacity=0.55)
+        .mark_circle(size=28, opacity=1, fillOpacity=0.55)
         .encode(
             alt.X("value:Q", title="Expression (log scale)", scale=alt.Scale(zero=False)),
             style.colour("cohort", results.cohorts),
