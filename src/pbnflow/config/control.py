@@ -186,7 +186,7 @@ class QLearning(Settings):
     omega: float = Field(0.54, gt=0.5, le=1)
     """See `scale`."""
     memory_mb: PositiveInt = 500
-    """The largest table allowed. Training stops if a growing table reaches it."""
+    """The most memory for the table. Training stops once a growing one cannot be enlarged in it."""
 
 
 class Priming(Settings):

@@ -130,9 +130,10 @@ class Learner:
             new.rows[new.rows < 0] = np.arange(used, rows)
 
     def _grow(self) -> bool:
-        """Make room for half as much again, unless that would pass the memory limit."""
+        """Make room for half as much again, if the old and the new table fit side by side."""
         states, rows = int(self._world.used[0]), int(self._table.used[0])
-        needed = table_bytes(self.problem, states * 3 // 2, rows * 3 // 2)
+        needed = table_bytes(self.problem, len(self._world.states), len(self._table.visits))
+        needed += table_bytes(self.problem, states * 3 // 2, rows * 3 // 2)
         if fits := needed <= self.settings.memory_mb * 10**6:
             self._allocate(self.table, states // 2, rows // 2)
         return fits
