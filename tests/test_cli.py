@@ -21,9 +21,17 @@ def pbnflow(tmp_path):
 
 def test_solve(pbnflow, tmp_path):
     arguments = "solve m.bn --start A=0,B=0 --target C=1 --horizon 3 --genes A --json --save p.npz"
-    result = json.loads(pbnflow(*arguments.split()).stdout)
+    result = json.loads(pbnflow(*arguments.split(), "--actions", "flip").stdout)
     assert (result["optimal"], result["uncontrolled"], result["interventions"]) == (0.75, 0, 1)
     assert load_policy(tmp_path / "p.npz").actions == ("none", "flip A")
+
+
+def test_solve_names_the_question_that_its_options_ask(pbnflow):
+    options = "--updates asynchronous --outcome lasting --hold A=1 --avoid C --start *=0 --json"
+    result = json.loads(pbnflow("solve", "m.bn", "--target", "B|C", *options.split()).stdout)
+    asked = [result[key] for key in ("updates", "outcome", "target", "avoid", "hold", "first_step")]
+    assert asked == ["asynchronous", "lasting", "B | C", "C=1", "A=1", 11]
+    assert result["optimal"] > result["uncontrolled"] > 0
 
 
 def test_attractors(pbnflow):
@@ -51,8 +59,8 @@ def test_init_never_overwrites(pbnflow, tmp_path):
     ("arguments", "message"),
     [
         ("solve none.bn --target C=1", "none.bn: No such file"),
-        ("solve m.bn --target C", "--target: cannot use 'C'"),
-        ("solve m.bn --target C=1,C=0", "Name each gene once"),
+        ("solve m.bn --target C --start A", "--start: write 'A' as NAME=0 or NAME=1"),
+        ("solve m.bn --target C --save m.bn", "m.bn exists and is not a policy"),
         ("solve m.bn --target D=1", "the network has no 'D'"),
         ("convert m.bn m.bnet", "would lose"),
         ("convert m.bn m.docx", "writes models named"),

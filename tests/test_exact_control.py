@@ -131,6 +131,12 @@ def test_the_method_follows_the_problem():
         optimise(too_large)
 
 
+def test_over_1024_nodes_are_refused_in_words():
+    ring = parse(*(f"g{k}, g{(k - 1) % 1050}" for k in range(1050)))
+    with pytest.raises(TooLargeError, match="No exact method fits: 1050 nodes"):
+        optimise(ControlProblem(ring, target={"*": 1}, actions={"genes": ["g1"]}))
+
+
 def test_edge_cases_give_the_right_answer_and_say_so():
     clock = parse("a, !a")
     inside = solve(ControlProblem(clock, start={"a": 1}, target={"a": 1}, horizon=1))

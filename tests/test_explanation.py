@@ -61,7 +61,7 @@ def test_each_row_gets_the_shapley_values_of_its_own_action_and_step(
     assert values == pytest.approx(np.array(expected), abs=1e-5)
 
 
-@pytest.mark.parametrize(("nodes", "exact"), [(14, True), (40, False)])
+@pytest.mark.parametrize(("nodes", "exact"), [(16, True), (40, False)])
 def test_values_add_up_to_the_score(nodes, exact):
     policy, background, states = neural(nodes), bits(5, nodes, 1), bits(3, nodes, 2)
     background[0] = 1 - states[0]  # the longest walk through the tree
@@ -95,3 +95,28 @@ def test_the_views_find_the_one_gene_that_matters():
     ]
     assert views.trajectory.query("importance > 0").gene.tolist() == ["a"]
     assert views.residual.query("importance > 0").gene.tolist() == ["a"]
+
+
+@pytest.mark.parametrize(("kind", "seen"), [("varied", True), ("starts", False)])
+def test_a_gene_that_is_the_same_in_all_starts_is_varied_or_marked(kind, seen):
+    starts = {"one": {"*": 0}, "two": {"*": 0, "c": 1}}
+    problem = ControlProblem(parse("a, !a", "b, a", "c, b"), start=starts, target="b", horizon=1)
+    views = explain_policy(problem, optimise(problem).policy, Explanation(background=kind))
+    decisive = views.trajectory.set_index("gene").loc["a"]
+    assert (decisive.importance > 0, decisive.constant) == (seen, not seen)
+
+
+def test_steps_that_few_episodes_reach_are_marked():
+    problem = ControlProblem(parse("a, 1, 0.5", "a, 0, 0.5"), target="a", horizon=12)
+    steps = explain_policy(problem, optimise(problem).policy, Explanation(episodes=1000)).trajectory
+    assert steps.episodes.tolist() == (steps.running * 1000).round().tolist()
+    assert steps.few.tolist() == (steps.episodes < 30).tolist()
+    assert set(steps.few) == {False, True}
+
+
+def test_a_lasting_asynchronous_policy_is_explained_at_every_step():
+    posed = {"target": "b", "outcome": "lasting", "updates": "asynchronous", "horizon": 6}
+    problem = ControlProblem(parse("a, 0", "b, a", "c, !c"), **posed, actions={"genes": ["a"]})
+    views = explain_policy(problem, optimise(problem).policy)
+    assert set(views.trajectory.query("importance > 0").gene) == {"a"}
+    assert views.trajectory.groupby("step").running.min().tolist() == [1] * 6

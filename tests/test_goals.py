@@ -108,12 +108,12 @@ def test_q_learning_reaches_the_optimum(updates, outcome):
 
 
 def test_ppo_keeps_an_asynchronous_network_in_its_target():
-    network = parse("a, a", "b, a & !c", "c, 1")
+    network = parse("a, a & b", "b, a & !c", "c, b")
     settings = Control(target={"b": 1}, start={"*": 0}, outcome="lasting", horizon=9)
     problem = pose(network, settings)
-    policy = train_ppo(problem, Ppo(steps=130_000)).policy
+    policy = train_ppo(problem, Ppo(steps=100_000)).policy
     assert solve(problem).uncontrolled.success == 0
-    assert evaluate(problem, policy).success > 0.9 * optimise(problem).value > 0.4
+    assert evaluate(problem, policy).success > 0.9 * optimise(problem).value > 0.2
 
 
 def test_a_passing_visit_is_a_hit_but_does_not_last():

@@ -154,7 +154,8 @@ def test_the_papers_priming_does_not_survive_release(melanoma):
     appraisal = appraise(melanoma, Intervention.of({"LOXL2": 0}, 4), Priming(follow_up_steps=14))
     assert (appraisal.effect.first_step, appraisal.effect.last_step) == (5, 18)
     assert appraisal.effect.success == pytest.approx(0.934, abs=0.0001)
-    assert appraisal.lasting == "fades"
+    assert appraisal.lasting == "needs_hold"
+    assert appraisal.released.gain < 0.01 < appraisal.sustained.gain
     pair = appraise(melanoma, Intervention.of({"LOXL2": 0, "MAPK3": 1}, 4))
     assert (round(pair.released.gain, 2), pair.lasting) == (0.01, "fades")
 
@@ -166,9 +167,9 @@ def test_a_headline_that_rests_on_the_scheme_says_so():
     fragile = appraise(problem, Intervention.of({"a": 1}))
     assert fragile.effect.gain == 1
     assert fragile.other_scheme.gain == pytest.approx(0.5, abs=0.001)
-    assert "not hold under asynchronous" in model_summary(problem.question, fragile)["headline"]
+    assert "Under asynchronous" in model_summary(problem.question, fragile)["headline"]
     sturdy = appraise(problem.changed(target="x & y"), Intervention.of({"a": 1}))
-    assert "not hold" not in model_summary(problem.question, sturdy)["headline"]
+    assert "asynchronous" not in model_summary(problem.question, sturdy)["headline"]
 
 
 def test_a_sweep_of_100_genes_is_simulated_and_finds_the_lever():

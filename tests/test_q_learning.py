@@ -1,3 +1,5 @@
+import tracemalloc
+
 import numpy as np
 import pytest
 
@@ -100,6 +102,25 @@ def test_a_growing_table_stops_at_its_limit():
     learner = learn(problem, QLearning(memory_mb=2))
     assert 0 < learner.episodes < learner.settings.episodes
     assert learner.bytes_used <= 2.1e6
+
+
+def test_a_long_horizon_stays_within_the_memory_limit():
+    problem = ControlProblem(relay(3), target={"g2": 1}, horizon=6000)
+    learn(problem, QLearning(episodes=1))  # compiles
+    tracemalloc.start()
+    policy = learn(problem, QLearning(episodes=200, memory_mb=20)).table.policy()
+    peak = tracemalloc.get_traced_memory()[1]
+    tracemalloc.stop()
+    assert peak < 20e6
+    assert policy.table.shape[0] == 6000
+
+
+def test_an_experiment_needs_no_start():
+    problem = ControlProblem(relay(3), target={"g2": 1}, horizon=3)
+    learned = Repetitions(problem, QLearning(episodes=50_000), None, 0.03, 1).run([0])
+    assert learned.runs.success[0] == pytest.approx(learned.runs.optimum[0])
+    assert summary.commonest_path(problem, learned.table.policy(), 0).is_input.any()
+    assert "inputs on or off at random: u" in summary.notes(problem, learned.runs)[0]
 
 
 def test_repetitions_do_not_depend_on_the_split_and_transfer_helps():

@@ -39,6 +39,8 @@ class StateIndex:
         seen = states[:, self.columns]
         if self.listed is None:
             return seen @ (1 << np.arange(len(self.columns))[::-1])
+        if not len(self):
+            return np.full(len(states), -1)
         known, numbers = self._sorted
         keys = keys_of(seen)
         place = np.searchsorted(known, keys) % len(known)

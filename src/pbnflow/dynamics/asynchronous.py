@@ -22,6 +22,7 @@ class Asynchronous(Dynamics):
     """
 
     updates = "asynchronous"
+    rewrites_every_gene = False
     sampling_cost = 5
     remedy = f"Hold some nodes, so that at most {MOST_EXACT_NODES} bear on the target"
 

@@ -61,6 +61,7 @@ class Dynamics(ABC):
     network: Network
     noise: float = 0.0
     updates: ClassVar[Updates]
+    rewrites_every_gene: ClassVar[bool]  # so that a value set before a step is gone after it
     sampling_cost: ClassVar[int]  # of a step, relative to the other scheme
     remedy: ClassVar[str]  # for a problem that is too large to be solved exactly
 

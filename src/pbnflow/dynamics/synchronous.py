@@ -33,6 +33,7 @@ class Synchronous(Dynamics):
     """After the update, each gene flips with the chance `noise`."""
 
     updates = "synchronous"
+    rewrites_every_gene = True
     sampling_cost = 1
     remedy = "Fix more of the start, allow fewer actions or shorten the horizon"
 

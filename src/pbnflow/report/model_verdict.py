@@ -48,7 +48,7 @@ def _lasting_sentence(appraisal: Appraisal, clock: Clock) -> str:
     openings = {
         "survives_release": "The effect survives release.",
         "needs_hold": "Most of the lasting effect needs the hold to go on.",
-        "fades": "The effect does not last, even if the hold goes on.",
+        "fades": "The effect does not last.",
     }
     return f"{openings[appraisal.lasting]} {gains}."
 
@@ -124,9 +124,11 @@ def model_summary(
 
     There are no data to judge, so `supported` is None.
     """
-    candidate = None
+    candidate, other = None, other_updates(question.updates)
     if best is None:
         headline = "In this model, none of the holds tried does better than no treatment."
+        if elsewhere:
+            headline += f" Under {other} updates one does."
         sentences = [_no_hold_helps(question, elsewhere, clock)]
     else:
         candidate = effect_figures(best.effect, clock) | appraisal_figures(best)
@@ -135,8 +137,8 @@ def model_summary(
             effect_sentence(best.effect, question, clock),
             *appraisal_sentences(best, clock),
         ]
-    if elsewhere or (best and best.holds_under_other_scheme is False):
-        headline += f" That does not hold under {other_updates(question.updates)} updates."
+        if best.holds_under_other_scheme is False:
+            headline += f" Under {other} updates most of its gain is lost."
     return {
         "supported": None,
         "recommendation": candidate,

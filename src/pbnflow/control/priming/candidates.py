@@ -98,6 +98,15 @@ def leaders(effects: Iterable[Effect], count: int) -> list[Intervention]:
     return list(best.values())[:count]
 
 
+def finalists(effects: list[Effect], count: int) -> list[Intervention]:
+    """For each of the best genes, its sustained hold and its best brief one."""
+    best: dict[tuple[object, bool], Intervention] = {}
+    for leader in leaders(effects, count):
+        for effect in best_first(e for e in effects if e.intervention.holds == leader.holds):
+            best.setdefault((leader.holds, effect.intervention.sustained), effect.intervention)
+    return list(best.values())
+
+
 def pairs_of(
     problem: ControlProblem, settings: Priming, singles: Iterable[Effect]
 ) -> list[Intervention]:

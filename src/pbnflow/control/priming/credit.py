@@ -17,7 +17,7 @@ from pbnflow.network.minimise import from_truth_table
 def _is_classic(problem: ControlProblem, intervention: Intervention) -> bool:
     """The melanoma paper's priming: after release, each gene has been updated by its own rule."""
     first_hit = problem.goal.stops_at_hit
-    return first_hit and problem.dynamics.updates == "synchronous" and not intervention.sustained
+    return first_hit and problem.dynamics.rewrites_every_gene and not intervention.sustained
 
 
 def _by_rule(problem: ControlProblem, node: str, value: int) -> Expression:

@@ -17,6 +17,7 @@ from pbnflow.control.priming.candidates import (
     candidates,
     duration_notes,
     every_pair,
+    finalists,
     leaders,
     pairs_of,
     preferred,
@@ -145,8 +146,7 @@ class Sweep:
     def _measured(self, holds: list[Intervention]) -> list[Effect]:
         effects = self._read(holds, self._screening)
         if self._screening.episodes:
-            leading = {hold.holds for hold in leaders(effects, _CONFIRMED)}
-            self._read([hold for hold in holds if hold.holds in leading], self._confirming)
+            self._read(finalists(effects, _CONFIRMED), self._confirming)
         return [self._readings[hold].effect for hold in holds]
 
     def _read(self, holds: list[Intervention], trial: Trial) -> list[Effect]:

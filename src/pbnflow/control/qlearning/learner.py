@@ -204,7 +204,8 @@ class Learner:
         """The action values of these states at their steps, learned or not."""
         table = self.table
         numbers = table.index.locate(states)
-        rows = np.where(numbers < 0, -1, table.rows[numbers, steps])
+        rows, met = np.full(len(states), -1), numbers >= 0
+        rows[met] = table.rows[numbers[met], steps[met]]
         values = np.full((len(rows), len(table.actions)), self.settings.initial_value)
         values[rows >= 0] = table.values[rows[rows >= 0]]
         return values
