@@ -14,6 +14,7 @@ from pbnflow.files import StrPath, replacing
 Timing = Literal["snapshots", "visits", "real"]
 END_POINT = float("inf")  # the time of a sample taken once a hold has had its full effect
 FEWEST_SUBJECTS = 3
+MOST_SAMPLES = 10_000
 
 
 @dataclass(frozen=True)

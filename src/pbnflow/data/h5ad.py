@@ -7,12 +7,13 @@ import numpy as np
 import pandas as pd
 
 from pbnflow.config.data import Design
+from pbnflow.data.dataset import MOST_SAMPLES
 from pbnflow.data.design import having, named_columns
 from pbnflow.data.expression import ExpressionTable
 from pbnflow.data.grid import cells_of
 from pbnflow.data.matching import most_matched
 from pbnflow.data.sheets import MISSING, Sheet, folded, sheet_of, titled
-from pbnflow.errors import InputError, listing
+from pbnflow.errors import InputError, TooLargeError, listing
 
 if TYPE_CHECKING:
     from anndata import AnnData
@@ -40,9 +41,14 @@ def read_h5ad(path: Path) -> "AnnData":
 
 def unpack(data: "AnnData", origin: str, sheet: Sheet | None, settings: Design) -> Unpacked:
     """Its values, and the given sheet or else its own description of the samples."""
-    observations = sheet_of(data.obs.rename_axis(data.obs.index.name or "obs_names"), origin)
+    observations = _observations(data.obs, origin, settings)
     matrix, genes, notes = _matrix(data, origin, settings)
     names = _naming_column(observations, matrix, sheet, settings)
+    if names.nunique() > MOST_SAMPLES:
+        raise TooLargeError(
+            f"{origin}: {names.name} has {names.nunique():,} values, and the limit is "
+            f"{MOST_SAMPLES:,} samples. Name the column to sum the cells by as sample_column."
+        )
     if names.is_unique:
         values = pd.DataFrame(matrix.toarray().T, columns=names.tolist())
     else:
@@ -61,6 +67,13 @@ def unpack(data: "AnnData", origin: str, sheet: Sheet | None, settings: Design) 
     labels = cells_of(genes.select_dtypes(exclude=["number", "bool"]))
     cells = pd.concat([labels, values.set_axis(labels.index)], axis=1)
     return Unpacked(ExpressionTable(cells, origin, tuple(notes)), sheet or observations, settings)
+
+
+def _observations(obs: pd.DataFrame, origin: str, settings: Design) -> Sheet:
+    """Without the scores that no setting names, of which cells have many."""
+    named = set(map(folded, named_columns(settings)))
+    scores = [title for title in obs.select_dtypes("floating") if folded(title) not in named]
+    return sheet_of(obs.drop(columns=scores).rename_axis(obs.index.name or "obs_names"), origin)
 
 
 def _holds_counts(matrix: Any, settings: Design) -> bool:
@@ -117,6 +130,8 @@ def _has(observations: Sheet, title: str) -> bool:
 def _agreement(column: pd.Series, sheet: Sheet) -> float:
     """How many samples it shares with the sheet, weighed by their share of its own names."""
     names = column.unique().tolist()
+    if len(names) > MOST_SAMPLES:
+        return 0
     return most_matched(sheet, names) ** 2 / len(names)
 
 

@@ -10,7 +10,7 @@ import pandas as pd
 from pbnflow.config.data import Design
 from pbnflow.data import design, geo
 from pbnflow.data.covariates import read_covariates
-from pbnflow.data.dataset import Dataset
+from pbnflow.data.dataset import MOST_SAMPLES, Dataset
 from pbnflow.data.expression import ExpressionTable, gene_labels, values_by_gene
 from pbnflow.data.folders import read_folder
 from pbnflow.data.gene_ids import Annotation
@@ -24,8 +24,6 @@ from pbnflow.files import StrPath
 
 if TYPE_CHECKING:
     from anndata import AnnData
-
-MOST_SAMPLES = 10_000
 
 
 @dataclass(frozen=True)
