@@ -52,7 +52,7 @@ def _basins(
         return 1.0 * (np.arange(len(trap)) == trap.max()), "exact"
     affordable = width <= _EXACT_BASIN_NODES[settings.method]
     if affordable and (limit := limit_distribution(dynamics)) is not None:
-        return np.bincount(trap[trap >= 0], limit[trap >= 0], len(trap)), "exact"
+        return np.bincount(trap[trap >= 0], limit[trap >= 0], len(trap)).astype(float), "exact"
 
     def trap_of(states: Bits) -> Ints:
         return trap[states @ (1 << np.arange(width)[::-1])]

@@ -1,6 +1,7 @@
 """Attractors as tables, described by their genes and labelled with phenotypes."""
 
 from collections.abc import Mapping
+from itertools import compress
 from typing import Literal
 
 import numpy as np
@@ -55,7 +56,7 @@ def _row(network: Network, attractor: Attractor, phenotypes: Phenotypes) -> dict
         "phenotype": phenotype(attractor, phenotypes),
         "length": len(attractor.states) or None,
         "steady": describe(network.pattern(attractor.space)),
-        "varying": ", ".join(network.nodes[k] for k in np.flatnonzero(attractor.space == FREE)),
+        "varying": ", ".join(compress(network.nodes, attractor.space == FREE)),
         "kind": attractor.kind,
     }
 

@@ -99,7 +99,8 @@ def _network(qual: Any) -> Network:
     species = species_of(qual)
     rules = _rules(qual, species)
     fixed: dict[str, float] = {}
-    genes, aliases = {}, {}
+    genes: dict[str, tuple[str, ...]] = {}
+    aliases: dict[str, str] = {}
     for element in qual.getListOfQualitativeSpecies():
         one = species[element.getId()]
         aliases |= dict.fromkeys((element.getId(), one.name), one.nodes[0])
