@@ -186,6 +186,14 @@ def test_an_inferred_networks_attractors_depend_on_its_chances_alone(updates):
     assert set(first.steady) - {""} == {"a=0, b=0", "a=1, b=1"}
 
 
+def test_a_large_inferred_networks_oscillations_are_told_by_their_steady_genes():
+    small = parse("a, b", "b, a", "c, !(a & b)", "coin, 0, 0.5", "coin, 1, 0.5")
+    table = pbnflow.attractors(replace(padded(small), inferred=True))
+    assert table.kind.tolist() == ["oscillation", "trap space", "trap space"]
+    assert table.varying.tolist() == ["a, b, coin", "coin", "coin"]
+    assert table.basin.tolist() == pytest.approx([0.5, 0.25, 0.25], abs=0.04)
+
+
 def test_a_counter_has_one_exact_cycle_or_says_that_none_closed(caplog):
     table = pbnflow.attractors(counter(12))
     assert table[["length", "basin", "method"]].to_numpy().tolist() == [[4096, 1, "exact"]]

@@ -8,13 +8,13 @@ import numpy as np
 from pbnflow.compiled import Bits
 from pbnflow.network.states import FREE
 
-Kind = Literal["fixed point", "cycle", "set of states", "trap space"]
+Kind = Literal["fixed point", "cycle", "set of states", "trap space", "oscillation"]
 
 
 class Attractor(NamedTuple):
     kind: Kind
     space: Bits  # a pattern row: the value of each steady node, and FREE for those that vary
-    states: Bits  # in numerical order; none for a trap space, whose attractors are not known
+    states: Bits  # in numerical order; none for a trap space or oscillation, known by `space` alone
     basin: float  # the chance of ending there from a uniformly drawn state
     probability: float = 1.0  # that a network with its functions drawn once has it
 
@@ -24,9 +24,9 @@ class Attractor(NamedTuple):
         return cls("fixed point" if len(states) == 1 else kind, space, states, basin, probability)
 
     @classmethod
-    def of_space(cls, space: Bits, basin: float = 0.0) -> Self:
+    def of_space(cls, space: Bits, basin: float = 0.0, kind: Kind = "trap space") -> Self:
         if FREE in space:
-            return cls("trap space", space, space[None][:0], basin)
+            return cls(kind, space, space[None][:0], basin)
         return cls("fixed point", space, space[None], basin)
 
     @property

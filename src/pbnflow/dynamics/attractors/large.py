@@ -9,7 +9,7 @@ from pbnflow.compiled import Bits, Ints
 from pbnflow.dynamics.attractors.cycles_sampled import LONGEST_CYCLE, sample_starts
 from pbnflow.dynamics.attractors.ensemble import Ensemble
 from pbnflow.dynamics.attractors.landscape import Attractor, Landscape
-from pbnflow.dynamics.attractors.settling import LONGEST_RUN, containing, settled
+from pbnflow.dynamics.attractors.settling import LONGEST_RUN, containing, settled, steady_parts
 from pbnflow.dynamics.attractors.trap_spaces import TrapSpaces
 from pbnflow.dynamics.base import Dynamics
 from pbnflow.network.model import Network
@@ -63,13 +63,16 @@ def sampled_spaces(dynamics: Dynamics, runs: int, most: int, rng: np.random.Gene
     index = space_of(ends)
     reached = Counter(index.tolist())
     attractors = [Attractor.of_space(space, reached[k] / runs) for k, space in enumerate(spaces)]
-    points, counts = np.unique(ends[index == len(spaces)], axis=0, return_counts=True)
-    attractors += map(Attractor.of_space, points, counts / runs)
-    gaps = [gap]
-    if reached[-1]:
+    unlisted, gaps = ends[index == len(spaces)], [gap]
+    if reached[-1] and dynamics.updates == "synchronous":
+        # Genes that step together can circle outside every minimal trap space for good.
+        unlisted = np.vstack([unlisted, steady_parts(dynamics, ends[index < 0], rng)])
+    elif reached[-1]:
         gaps.append(
             f"{reached[-1]:,} of {runs:,} runs had reached none of those listed after "
             f"{LONGEST_RUN} steps."
         )
+    for space, count in zip(*np.unique(unlisted, axis=0, return_counts=True), strict=True):
+        attractors.append(Attractor.of_space(space, count / runs, "oscillation"))
     method = f"trap spaces, with basins from {runs:,} starts"
     return Landscape(attractors, method, tuple(gaps))

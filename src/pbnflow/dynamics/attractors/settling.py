@@ -6,6 +6,7 @@ import numpy as np
 
 from pbnflow.compiled import Bits, Ints
 from pbnflow.dynamics.base import Dynamics
+from pbnflow.network.states import FREE
 
 _STRETCHES = 8, 8, 16, 32, 64, 128, 256  # steps between one look and the next
 LONGEST_RUN = sum(_STRETCHES)
@@ -33,3 +34,12 @@ def settled(
         if not len(going):
             break
     return states
+
+
+def steady_parts(dynamics: Dynamics, states: Bits, rng: np.random.Generator) -> Bits:
+    """For a run from each state, a pattern row of the nodes that it never changed."""
+    current, spaces = states, states.copy()
+    for _ in range(LONGEST_RUN):
+        current = dynamics.sample(current, rng)
+        spaces[current != states] = FREE
+    return spaces

@@ -21,7 +21,7 @@ from pbnflow.network.model import Network
 from pbnflow.network.states import FREE, Pattern, bits_of, describe, number_of
 
 Phenotypes = Mapping[str, Condition]
-_MOST_NUMBERED = 4096
+_MOST_NUMBERED = {"fixed point": 1, "cycle": 4096, "set of states": 16}
 _MOST_TRAPS = 50
 
 
@@ -43,7 +43,7 @@ def phenotype(attractor: Attractor, phenotypes: Phenotypes) -> str:
 
 
 def _numbered(attractor: Attractor) -> str:
-    if 0 < len(attractor.states) <= _MOST_NUMBERED:
+    if len(attractor.states) <= _MOST_NUMBERED.get(attractor.kind, -1):
         return " ".join(str(number_of(state)) for state in attractor.states)
     return "".join("01*"[value] for value in attractor.space)
 
