@@ -142,6 +142,13 @@ def test_a_hold_gets_no_credit_for_its_own_place(method):
     assert list(found.smallest.hold) == list(found.leaders.hold) == ["A=1,B=1"]
 
 
+def test_a_member_that_adds_next_to_nothing_makes_no_leader():
+    network = parse("M, A", "N, B", "Out, M | N")
+    found = screen(network, "Out", start="*=0", nodes=["A", "B"], time=8)
+    assert 0 < found.table.set_index("hold").synergy["A=1,B=1"] < 0.01
+    assert list(found.leaders.hold) == ["A=1", "B=1"]
+
+
 def test_one_level_of_a_node_gets_no_credit_for_the_others():
     network = parse("G_b1, S | G_b2", "G_b2, S & G_b1", "S, 1")
     found = screen(network, readout={"G_b1": 1, "G_b2": 1}, aim="lower", size=1)

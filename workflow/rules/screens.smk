@@ -70,6 +70,7 @@ rule screen:
         screened=plan.any_of(lambda analysis: analysis.screen and analysis.steered),
     conda:
         "../../envs/environment.yaml"
+    threads: 4
     resources:
         mem_mb=screen_memory,
         runtime=screen_minutes,

@@ -16,7 +16,7 @@ _TREATMENT = ["hold", "drugs"]
 def patients_table(measured: pd.DataFrame, readout: Readout) -> pd.DataFrame:
     """For each sample no treatment, then the others, best first."""
     gain = readout.sign * measured.effect
-    enough = gain >= LEAST_GAIN * (readout.highest - readout.lowest)
+    enough = gain >= LEAST_GAIN * readout.span
     before, after = readout.distance(measured.untreated), readout.distance(measured.share)
     table = measured.assign(
         remaining=((after + _FLOOR) / (before + _FLOOR)).round(10),
@@ -34,7 +34,7 @@ def best_holds(patients: pd.DataFrame) -> pd.DataFrame:
     return rows.groupby("sample").head(_BEST_FEW).reset_index(drop=True)
 
 
-def cohort_holds(patients: pd.DataFrame, samples: pd.DataFrame, sign: int) -> pd.DataFrame:
+def cohort_holds(patients: pd.DataFrame, samples: pd.DataFrame, readout: Readout) -> pd.DataFrame:
     """Means over the subjects, best first. Where there are cohorts, over the source's alone."""
     from scipy.special import stdtrit
 
@@ -45,10 +45,14 @@ def cohort_holds(patients: pd.DataFrame, samples: pd.DataFrame, sign: int) -> pd
     table = grouped.mean().rename(columns={"helps": "helped"})
     for column in ("effect", "synergy"):
         margin = stdtrit(subjects - 1, 0.975) * grouped[column].sem()
-        table[f"{column}_low"] = table[column] - margin
-        table[f"{column}_high"] = table[column] + margin
+        table[f"{column}_low"] = (table[column] - margin).clip(lower=-readout.span)
+        table[f"{column}_high"] = (table[column] + margin).clip(upper=readout.span)
     helped = table.helped.to_numpy()
     bounds = Estimates.sampled(helped, helped, subjects, np.array([0.0, 1.0]))
     table = table.assign(helped_low=bounds.low, helped_high=bounds.high, subjects=subjects)
-    table = table.round(10).sort_values("effect", ascending=sign < 0, kind="stable").reset_index()
+    table = (
+        table.round(10)
+        .sort_values("effect", ascending=readout.sign < 0, kind="stable")
+        .reset_index()
+    )
     return table[[*table.columns.drop("drugs"), "drugs"]]

@@ -12,7 +12,7 @@ from pbnflow.patients.comparisons import Comparisons
 from pbnflow.patients.holds import best_holds, cohort_holds, patients_table
 from pbnflow.patients.profiles import Profiles
 from pbnflow.patients.screening import CohortScreen
-from pbnflow.screens.effects import assured
+from pbnflow.screens.effects import has_passenger
 from pbnflow.screens.protocol import Protocol
 
 
@@ -70,14 +70,13 @@ class Personalised:
     @cached_property
     def holds(self) -> pd.DataFrame:
         """Each treatment's mean effect in the cohort, and the share of it that is helped."""
-        return cohort_holds(self.patients, self.profiles.samples, self.protocol.sign)
+        return cohort_holds(self.patients, self.profiles.samples, self.screen.readout)
 
     @property
     def useful(self) -> pd.DataFrame:
         """Those of the holds that help somebody and the mean, and in which every member counts."""
         holds, sign = self.holds, self.protocol.sign
-        has_passenger = assured(holds, "synergy", sign) <= 0
-        return holds[(holds.helped > 0) & (sign * holds.effect > 0) & ~has_passenger]
+        return holds[(holds.helped > 0) & (sign * holds.effect > 0) & ~has_passenger(holds, sign)]
 
     @cached_property
     def responses(self) -> pd.DataFrame:

@@ -115,8 +115,8 @@ def mapping_section(results: AnalysisResults) -> Section:
     nodes = results.table("nodes")
     counts = nodes[["expression", "mutations"]].count()
     summary = (
-        f"Of the model's {len(nodes)} nodes, {counts.expression} follow each sample's expression "
-        f"and {counts.mutations} can be locked by its mutations."
+        f"Of the model's {len(nodes)} nodes, {counts.expression or 'none'} follow each sample's "
+        f"expression and {counts.mutations or 'none'} can be locked by its mutations."
     )
     caption = "The genes that stand for each node. A node with none is alike in every sample."
     return Section(

@@ -16,6 +16,10 @@ _ASSUMPTION = (
     "works completely and overrules a mutation. Agreement with the data speaks for the quantity "
     "that was compared, and does not test any other hold."
 )
+_REMEDY = (
+    "More samples, more nodes mapped to genes (node_genes), or a model and read-out made for this "
+    "disease."
+)
 _UNTESTED = "Give cohorts, or a measured response, to check the model against the data."
 
 
@@ -50,8 +54,7 @@ class _Compared:
             "name": f"Does the model track {self.subject}?",
             "passed": self.agreement.confirmed,
             "finding": " ".join(self._findings()),
-            "remedy": "More samples, more nodes mapped to genes (node_genes), or a model and "
-            "read-out made for this disease.",
+            "remedy": "" if self.agreement.confirmed else _REMEDY,
         }
 
     def _findings(self) -> Iterator[str]:
@@ -95,7 +98,7 @@ def _prediction(results: Personalised, labels: Mapping[str, str]) -> str:
 def _headline(best: CohortHold | None, confirmed: list[str], unconfirmed: list[str]) -> str:
     if unconfirmed:
         part = f" It does track {joined(confirmed)}." if confirmed else ""
-        return f"The personalised model does not track {joined(unconfirmed)}.{part}"
+        return f"The personalised model does not clearly track {joined(unconfirmed)}.{part}"
     found = f"{treatment_words(best.hold, best.drugs)} helps most" if best else "no treatment helps"
     if confirmed:
         return f"The personalised model tracks {joined(confirmed)}. It predicts that {found}."

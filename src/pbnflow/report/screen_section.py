@@ -9,7 +9,7 @@ from pbnflow.report.results import AnalysisResults
 from pbnflow.report.screen_words import Wording, in_words
 from pbnflow.report.table import Table
 from pbnflow.report.words import counted
-from pbnflow.screens.effects import assured
+from pbnflow.screens.effects import has_passenger
 from pbnflow.screens.protocol import Protocol
 
 _MOST_LISTED, _MOST_SYNERGIES = 1000, 12
@@ -31,14 +31,14 @@ def _leaders(leaders: pd.DataFrame, words: Wording) -> Figure:
 
 def _synergies(table: pd.DataFrame, words: Wording) -> Figure | str | None:
     sets, sign = table[table.synergy.notna()], words.protocol.sign
-    sure = sets[assured(sets, "synergy", sign) > 0]
+    sure = sets[~has_passenger(sets, sign)]
     if sure.empty:
         return "No set of holds surely does better than its best member." if len(sets) else None
     best = sure.sort_values("synergy", ascending=sign < 0, kind="stable").head(_MOST_SYNERGIES)
     caption = (
         "What each set does beyond the best of its own parts, with its 95% interval. "
-        f"{len(sure):,} of the {len(sets):,} sets have an interval that lies wholly on the good "
-        "side of zero; among so many, a few small ones may do so by luck."
+        f"{len(sure):,} of the {len(sets):,} sets do clearly better than all their parts; "
+        "among so many, a few small ones may do so by luck."
     )
     chart = effect_chart(best, "synergy", "Synergy", words)
     return Figure("screen_synergy", "The strongest synergies", caption, best, chart, words.when)

@@ -6,7 +6,7 @@ import pandas as pd
 
 from pbnflow.errors import listing
 from pbnflow.report.table import PERCENT, POINTS
-from pbnflow.report.words import hold_words
+from pbnflow.report.words import hold_words, target_words
 from pbnflow.screens.protocol import Protocol
 
 _AS_GOOD = 0.98  # of the best effect
@@ -74,10 +74,10 @@ class Wording:
     @property
     def aim(self) -> str:
         protocol = self.protocol
-        what = "the read-out" if protocol.weighted else "the share of cells with"
-        sentence = f"The aim is to {protocol.aim} {what} {protocol.readout}, {self.when}"
+        what = protocol.readout if protocol.weighted else target_words(protocol.readout)
+        sentence = f"The aim is to {protocol.aim} the {self.noun}, {what}, {self.when}"
         if protocol.avoid:
-            sentence += f", while avoiding {protocol.avoid}"
+            sentence += f", while avoiding {target_words(protocol.avoid)}"
         if protocol.hold != "none":
             sentence += f", with {hold_words(protocol.hold)} throughout"
         return f"{sentence}."

@@ -95,9 +95,8 @@ class Screened:
 
     def _smallest(self) -> list[bool]:
         readout, treatments = self.campaign.assay.readout, self.campaign.treatments
-        worst, best = sorted([readout.sign * readout.lowest, readout.sign * readout.highest])
-        needed = worst + self.campaign.settings.enough * (best - worst) - 1e-9
-        reaches = assured(self.measured, "share", readout.sign) >= needed
+        least_share = readout.sign * assured(self.measured, "share", readout.sign)
+        reaches = readout.distance(least_share) <= 1 - self.campaign.settings.enough + 1e-9
         if reaches[0]:
             return [number == 0 for number in range(len(treatments))]
         found: set[Treatment] = set()

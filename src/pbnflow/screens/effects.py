@@ -15,6 +15,10 @@ from pbnflow.screens.intervals import Estimates
 from pbnflow.screens.sampled import sampled_moments
 from pbnflow.screens.treatments import Treatment
 
+# Exact answers show differences that no experiment would.
+_NEGLIGIBLE = 1e-4
+_LEAST_PART = 0.01  # of a set's effect, which each member must add
+
 
 @dataclass(frozen=True)
 class Measurement:
@@ -32,6 +36,7 @@ class Measurement:
         lowest, highest = assay.readout.lowest, assay.readout.highest
         alone = [contrast.rival is None for contrast in contrasts]
         ends = np.where(alone, [[lowest], [highest]], [[lowest - highest], [highest - lowest]])
+        ends = ends * [contrast.arm != contrast.rival for contrast in contrasts]
         return Estimates.sampled(mean.round(12) + 0.0, mean_square, self.runs, ends)
 
 
@@ -106,8 +111,12 @@ def assured(table: pd.DataFrame, column: str, sign: int) -> pd.Series:
     return table[f"{column}_low"] if sign > 0 else -table[f"{column}_high"]
 
 
+def has_passenger(table: pd.DataFrame, sign: int) -> pd.Series:
+    """Which sets may do hardly better than one of their own parts."""
+    least = np.maximum(_LEAST_PART * table.effect.abs(), _NEGLIGIBLE)
+    return assured(table, "synergy", sign) <= least
+
+
 def earned(table: pd.DataFrame, sign: int) -> pd.Series:
     """Which treatments surely beat no treatment, and each of their own parts."""
-    beats_none = assured(table, "effect", sign) > 0
-    has_passenger = assured(table, "synergy", sign) <= 0
-    return beats_none & ~has_passenger
+    return (assured(table, "effect", sign) > _NEGLIGIBLE) & ~has_passenger(table, sign)

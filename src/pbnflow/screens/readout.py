@@ -65,10 +65,14 @@ class Readout:
     def highest(self) -> float:
         return sum(max(term.weight, 0.0) for term in self.terms)
 
+    @property
+    def span(self) -> float:
+        return self.highest - self.lowest
+
     def distance(self, share: pd.Series) -> pd.Series:
         """From the aim: 0 at the read-out's best value, and 1 at its worst."""
         best = self.highest if self.sign > 0 else self.lowest
-        return self.sign * (best - share) / (self.highest - self.lowest)
+        return self.sign * (best - share) / self.span
 
     def granted_by(self, held: str, value: int) -> Holds:
         """The values that a hold gives to the read-out's nodes merely by being there."""
