@@ -6,11 +6,11 @@ import pandas as pd
 from pbnflow.report import style
 from pbnflow.report.figure import Figure
 from pbnflow.report.parts import Fold, Note, Section
-from pbnflow.report.results import AnalysisResults
+from pbnflow.report.results import AnalysisResults, without_lone_cohort
 from pbnflow.report.table import PERCENT, Table
 from pbnflow.report.words import counted, hold_words, joined
 
-_ATTRACTORS_DRAWN, _ATTRACTORS_LISTED = 6, 100
+_LARGE, _ATTRACTORS_LISTED = 0.01, 100
 
 
 def _listed(table: pd.DataFrame) -> pd.DataFrame:
@@ -19,43 +19,42 @@ def _listed(table: pd.DataFrame) -> pd.DataFrame:
 
 
 def _count(table: pd.DataFrame) -> str:
-    counts = []
+    counts, several = [], table.cohort.nunique() > 1
     for cohort, own in table.groupby("cohort", sort=False):
         listed = own[own.states != "other"]
-        count = counted(len(listed), "attractor")
+        whose = f"“{cohort}”" if several else "the network"
         at_least = "" if own.complete.all() and len(listed) == len(own) else "at least "
-        counts.append(f"“{cohort}” has {at_least}{count}")
+        counts.append(f"{whose} has {at_least}{counted(len(listed), 'attractor')}")
     return f"Left alone under {table.updates.iloc[0]} updates, {joined(counts)}."
 
 
+def _segments(table: pd.DataFrame) -> pd.DataFrame:
+    """Each large attractor alone, and the small ones of a phenotype together."""
+    listed = _listed(table)
+    names = ("number " + listed.number.astype(str)).where(listed.basin >= _LARGE, "smaller ones")
+    unlisted = table[table.states == "other"].assign(attractor="not listed")
+    parts = pd.concat([listed.assign(attractor=names), unlisted])
+    sums = parts.groupby(["cohort", "phenotype", "attractor"], sort=False).basin.sum().reset_index()
+    several = table.cohort.nunique() > 1
+    return sums.assign(outcome=sums.cohort + ": " + sums.phenotype if several else sums.phenotype)
+
+
 def _landscape(results: AnalysisResults, table: pd.DataFrame) -> Figure:
-    bars = []
-    for cohort, own in table.groupby("cohort", sort=False):
-        drawn = _listed(own).head(_ATTRACTORS_DRAWN)
-        bars += [
-            (cohort, f"{cohort} #{r.number}", r.basin, r.phenotype) for r in drawn.itertuples()
-        ]
-        if (rest := 1 - drawn.basin.sum()) > 1e-6:
-            bars.append((cohort, f"{cohort}: the rest", rest, "various"))
-    shown = pd.DataFrame(bars, columns=["cohort", "attractor", "basin", "phenotype"])
-    base = alt.Chart(shown).encode(
-        alt.X("basin:Q", **style.percent("Basin", scale=alt.Scale(domain=[0, 1]))),
-        style.rows("attractor", shown.attractor),
-    )
-    words = base.mark_text(
-        align=alt.expr("datum.basin > 0.6 ? 'right' : 'left'"),
-        dx=alt.expr("datum.basin > 0.6 ? -4 : 4"),
-        color=alt.expr("datum.basin > 0.6 ? 'white' : 'black'"),
-    )
-    chart = alt.layer(
-        base.mark_bar().encode(style.colour("cohort", results.cohorts, legend=None)),
-        words.encode(text="phenotype:N"),
-        width=style.WIDTH,
-        height=alt.Step(style.ROW),
+    shown = _segments(table)
+    order = [row for cohort in results.cohorts for row in shown.outcome[shown.cohort == cohort]]
+    chart = (
+        alt.Chart(shown, width=style.WIDTH, height=alt.Step(22))
+        .mark_bar(stroke="white")
+        .encode(
+            alt.X("basin:Q", **style.percent("Basin", scale=alt.Scale(domain=[0, 1]))),
+            style.rows("outcome", dict.fromkeys(order)),
+            style.colour("cohort", results.cohorts, legend=None),
+            tooltip=["attractor:N"],
+        )
     )
     caption = (
-        "A bar is the chance of ending in that attractor from a random start. Its label says "
-        "whether the attractor lies in the target or in a phenotype that the settings name. "
+        "A bar is the chance of ending, from a random start, in attractors of that kind, and each "
+        "of its blocks is one of them. One that is “partly” in the target passes through it. "
         f"Method: {'; '.join(table.method.unique())}."
     )
     about = joined(list(table.cohort.unique()))
@@ -80,7 +79,7 @@ def _attractor_table(table: pd.DataFrame) -> Table:
     return Table(
         "Attractors, by their genes",
         caption,
-        rows.filter([*columns, "steady", "varying"]),
+        without_lone_cohort(rows.filter([*columns, "steady", "varying"])),
         dict.fromkeys(["basin", "probability"], PERCENT),
         folded=True,
         headings={"length": "states"},
@@ -93,7 +92,7 @@ def _traps(results: AnalysisResults) -> Table:
     return Table(
         "With functions drawn afresh at every step",
         "The sets of states that the network then never leaves.",
-        rows[["cohort", "phenotype", "length", "steady"]],
+        without_lone_cohort(rows[["cohort", "phenotype", "length", "steady"]]),
         folded=True,
         headings={"length": "states"},
     )
@@ -118,7 +117,7 @@ def _knock_outs(results: AnalysisResults) -> Figure | None:
     )
     caption = (
         "Each gene is held off for good, from a random start; compare with the row “none”. Here a "
-        "gene of the target counts as it is held. "
+        "held gene does count towards the target. "
         f"Method: {'; '.join(table.method.unique())}."
     )
     about = joined(list(table.cohort.unique()))

@@ -6,7 +6,7 @@ import altair as alt
 import pandas as pd
 
 from pbnflow.control.intervention import Intervention
-from pbnflow.control.priming.tables import interventions, ranked
+from pbnflow.control.priming.tables import effects, interventions, ranked
 from pbnflow.report import style
 from pbnflow.report.figure import Figure
 from pbnflow.report.hold_figure import hold_explorer
@@ -82,6 +82,8 @@ def _leaders(results: AnalysisResults, chosen: Intervention) -> Table:
             f" “Low” and “high” bound the gain in {results.settings.evidence.confidence:.0%} of "
             "resamples. Only a hold whose links to the target are shown can be recommended."
         )
+    if margin := max(effect.margin for effect in effects(best)):
+        caption += f" The gains are simulated, to within {100 * margin:.1f} points (95%)."
     evidence = ["low", "high", "assured", "routed"]
     columns = ["hold", "length", "gain", *evidence, "success", "sham", "window", "judged_on"]
     rows = _worded(best, results.clock).filter(columns)

@@ -15,7 +15,7 @@ from pbnflow.report.network_figure import (
     network_layout,
 )
 from pbnflow.report.parts import Fold, Part, Section
-from pbnflow.report.results import AnalysisResults
+from pbnflow.report.results import AnalysisResults, without_lone_cohort
 from pbnflow.report.table import Table
 
 _KEYS = ["cohort", "regulator", "gene"]
@@ -88,7 +88,9 @@ def _edge_table(edges: pd.DataFrame) -> Table:
     rows = rows.filter(["regulator", "sign", "gene", "cohort", "influence", "probability", "shown"])
     formats = {"influence": ".2f", "probability": ".0%"}
     headings = {"sign": "effect", "shown": "direction shown"}
-    return Table("Edges", caption, rows, formats, folded=True, headings=headings)
+    return Table(
+        "Edges", caption, without_lone_cohort(rows), formats, folded=True, headings=headings
+    )
 
 
 def _logic(results: AnalysisResults) -> pd.DataFrame:
@@ -99,15 +101,26 @@ def _logic(results: AnalysisResults) -> pd.DataFrame:
 
 def _rule_table(results: AnalysisResults) -> Table:
     table = _logic(results).sort_values("gene", kind="stable")
+    rows = without_lone_cohort(table[["gene", "cohort", "rule", "certainty", "toss_up"]])
+    if (table.certainty == 1).all():
+        caption = f"When each gene turns on ({_SYMBOLS})."
+        return Table("Rules", caption, rows.drop(columns="certainty"), folded=True)
     return Table(
         "Rules",
         f"When each gene is more likely to turn on than off ({_SYMBOLS}), and how often it obeys. "
-        "In a toss-up, its chance is between 40% and 60%.",
-        table[["gene", "cohort", "rule", "certainty", "toss_up"]],
+        f"In a toss-up, its chance is between {0.5 - TOSS_UP:.0%} and {0.5 + TOSS_UP:.0%}.",
+        rows,
         {"certainty": ".0%"},
         folded=True,
         headings={"certainty": "obeyed", "toss_up": "toss-up if"},
     )
+
+
+def _functions(results: AnalysisResults) -> Table | None:
+    table = without_lone_cohort(results.table("rules"))
+    caption = "Whenever a gene updates, it draws one of its functions. 1 is on, and 0 is off."
+    is_drawn = (table.probability < 1).any()
+    return Table("Every function", caption, table, folded=True) if is_drawn else None
 
 
 def _influence(results: AnalysisResults) -> Figure:
@@ -133,14 +146,13 @@ def _influence(results: AnalysisResults) -> Figure:
 
 def network_section(results: AnalysisResults) -> Section:
     edges = _edges(results)
-    caption = "Whenever a gene updates, it draws one of its functions."
-    functions = Table("Every function", caption, results.table("rules"), folded=True)
     return Section(
         "Network",
         [
             *_drawings(results, edges),
             _edge_table(edges),
             _rule_table(results),
-            Fold("Influence and functions", [_influence(results), functions]),
+            _functions(results),
+            Fold("Each gene's influence", [_influence(results)]),
         ],
     )

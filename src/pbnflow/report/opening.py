@@ -5,7 +5,7 @@ from typing import Any, Literal
 
 from pbnflow.report.parts import Checks, Facts, Finding, Fold, Headline, Part
 from pbnflow.report.results import AnalysisResults
-from pbnflow.report.words import hold_words, target_words
+from pbnflow.report.words import counted, hold_words, pattern_words, target_words
 
 _TONES: dict[bool | None, Literal["supported", "refused", "neutral"]] = {
     True: "supported",
@@ -66,6 +66,21 @@ def _target(results: AnalysisResults) -> str:
     return f"{words} It is met by {shares}."
 
 
+def _starts(results: AnalysisResults) -> str:
+    names, start = results.json("problem")["starts"], results.settings.start
+    if results.from_data and start in (None, "samples"):
+        return f"The measured states of {counted(len(names), 'subject')} of “{results.cohorts[0]}”."
+    if start == "attractors":
+        return f"{counted(len(names), 'state')}, from attractors that leave or miss the target."
+    if start is None:
+        return f"{names[0].capitalize()}."
+    items = start.items() if isinstance(start, dict) else ()
+    if pattern := {gene: value for gene, value in items if isinstance(value, int)}:
+        rest = ("off", "on")[pattern.pop("*")] if "*" in pattern else "at random"
+        return f"{pattern_words(pattern)}; other genes {rest}." if pattern else f"All genes {rest}."
+    return f"{counted(len(names), 'state')} that the settings give, equally often."
+
+
 def _success(results: AnalysisResults) -> str:
     words = f"The {results.measure}, {results.window}."
     if not isinstance(results.settings.horizon, int):
@@ -92,6 +107,7 @@ def question_facts(results: AnalysisResults) -> Facts:
             "Target": _target(results),
             "To avoid": question.avoid and f"{target_words(question.avoid)}.",
             "Mutations": question.hold and f"{hold_words(question.hold)}.",
+            "Starts": _starts(results),
             "Success": _success(results),
             "Updates": _updates(results),
             "Actions": f"A policy may {question.actions}." if question.actions != "none" else "",

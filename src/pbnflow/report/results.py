@@ -77,3 +77,7 @@ class AnalysisResults:
         if self.from_data:
             target = self.json("target")["pattern"]
         return list(names_in(parse_formula(target)) if isinstance(target, str) else target or ())
+
+
+def without_lone_cohort(table: pd.DataFrame) -> pd.DataFrame:
+    return table.drop(columns="cohort") if table.cohort.nunique() == 1 else table

@@ -7,10 +7,10 @@ import pandas as pd
 
 from pbnflow.report import style
 from pbnflow.report.figure import Figure
-from pbnflow.report.parts import Checks, Finding, Part, Section
+from pbnflow.report.parts import Checks, Finding, Fold, Note, Part, Section
 from pbnflow.report.results import AnalysisResults
 from pbnflow.report.table import Table
-from pbnflow.report.words import target_words
+from pbnflow.report.words import counted, target_words
 from pbnflow.tables import read_table
 
 _OUTCOMES = {True: "confirmed", False: "not confirmed"}
@@ -40,8 +40,8 @@ def _target_finding(score: pd.Series, labels: Mapping[str, str]) -> Finding:
 def _rules_finding(score: pd.Series, edges: pd.DataFrame, label: str) -> Finding:
     finding = (
         f"Their Brier score is {score.baseline - score.value:.3f}, and the base rates' is "
-        f"{score.baseline:.3f}: an advantage of {score.value:+z.3f} (interval {score.low:+z.3f} to "
-        f"{score.high:+z.3f}; {score.subjects} subjects)."
+        f"{score.baseline:.3f}; lower is better. Their lead is {score.value:+z.3f} (interval "
+        f"{score.low:+z.3f} to {score.high:+z.3f}; {score.subjects} subjects)."
     )
     if measured := edges.holds.count():
         finding += f" {edges.holds.eq(True).sum()} of {measured} measurable edges recur."
@@ -97,8 +97,25 @@ def validation_parts(scores: pd.DataFrame, labels: Mapping[str, str]) -> list[Pa
     return [Checks(_findings(scores, labels)), _markers(scores), _details(scores, labels)]
 
 
+def _scores(results: AnalysisResults) -> pd.DataFrame:
+    """Its `cohort` is a name under `validate`, which takes no label."""
+    return read_table(results.folder / "validation.tsv")
+
+
+def validation_warning(results: AnalysisResults) -> Note | None:
+    """For the top of a given model's page, whose verdict takes no account of data."""
+    outcomes = [finding.passed for finding in _findings(_scores(results), results.labels)]
+    if False not in outcomes:
+        return None
+    return Note(
+        f"In other samples, this model failed {outcomes.count(False)} of "
+        f"{counted(len(outcomes) - outcomes.count(None), 'test')}. See “Other cohorts” before you "
+        "act on it."
+    )
+
+
 def validation_section(results: AnalysisResults) -> Section:
-    scores = read_table(results.folder / "validation.tsv")
     opening = "The model was applied to samples that it had not seen. No rule was fitted again."
-    parts = validation_parts(scores, results.labels)
-    return Section("Other cohorts", [opening, *results.notes("validate"), *parts])
+    parts, notes = validation_parts(_scores(results), results.labels), results.notes("validate")
+    reading = Fold("How their tables were read", notes) if notes else None
+    return Section("Other cohorts", [opening, *parts, reading])
