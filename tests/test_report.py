@@ -105,7 +105,7 @@ def test_a_refusal_ranks_no_hold_and_prints_no_protocol(results):
 def test_times_are_given_in_the_users_unit(results):
     _edit_summary(results, step={"length": 2.0, "unit": "hours"})
     holds = _page(results)[0]["Every hold and length"].rows
-    assert set(holds.window) == {"22 to 30 hours after the start"}
+    assert set(holds.window) == {"22 to 30 hours"}
     assert {"2 hours", "10 hours", "throughout"} <= set(holds.length)
 
 

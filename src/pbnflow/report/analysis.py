@@ -20,7 +20,7 @@ from pbnflow.report.prediction_section import prediction_section
 from pbnflow.report.results import AnalysisResults
 from pbnflow.report.screen_section import screen_section
 from pbnflow.report.shap_section import shap_section
-from pbnflow.report.validation_section import validation_section, validation_warning
+from pbnflow.report.validation_section import validation_section
 
 
 def _source(settings: Analysis) -> str:
@@ -60,8 +60,6 @@ def _sections(results: AnalysisResults) -> list[Section]:
 
 def analysis_page(results: AnalysisResults, seed: int, digests: Mapping[str, str]) -> Page:
     opening: list[Part] = [verdict_box(results)]
-    if results.settings.validate_on and not results.from_data:
-        opening.append(validation_warning(results))
     if results.settings.steered:
         opening += [question_facts(results), *map(Note, results.notes("problem"))]
     sections = [*_sections(results), methods_section(results, seed, digests)]

@@ -14,8 +14,14 @@ from pbnflow.report.words import counted, joined
 _MOST_DOTS = 1200
 
 
-def _components(results: AnalysisResults) -> Figure:
-    table = results.table("pca")
+def _components(results: AnalysisResults, samples: pd.DataFrame) -> Figure:
+    table = results.table("pca").merge(samples.filter(["sample", "subject", "time"]))
+    groups = [style.colour("cohort", results.cohorts)]
+    if len(results.cohorts) > 1:
+        groups.append(alt.Shape("cohort:N", scale=alt.Scale(domain=results.cohorts), title=None))
+    elif time := results.settings.time:
+        order = list(time.order) or "ascending"
+        groups = [alt.Color("time:O", sort=order, title=time.column).scale(scheme="viridis")]
     chart = (
         alt.Chart(table, width=style.WIDTH, height=280)
         .mark_point(filled=True, size=60, opacity=1, fillOpacity=0.8)
@@ -24,9 +30,8 @@ def _components(results: AnalysisResults) -> Figure:
                 tickCount=6
             ),
             alt.Y("pc2:Q", title=f"Component 2 ({table.pc2_share[0]:.0%})"),
-            style.colour("cohort", results.cohorts),
-            alt.Shape("cohort:N", scale=alt.Scale(domain=results.cohorts), title=None),
-            tooltip=["sample:N", "cohort:N"],
+            *groups,
+            tooltip=["sample:N", "subject:N"],
         )
     )
     caption = (
@@ -112,7 +117,8 @@ def _samples(results: AnalysisResults) -> pd.DataFrame:
     samples, time = results.table("samples").drop(columns="position"), results.settings.time
     if time is None:
         return samples.drop(columns="time")
-    return samples.replace({"time": {np.inf: "end point", **dict(enumerate(time.order))}})
+    names = {float(rank): name for rank, name in enumerate(time.order)} | {np.inf: "end point"}
+    return samples.replace({"time": names})
 
 
 def data_section(results: AnalysisResults) -> Section:
@@ -133,7 +139,7 @@ def data_section(results: AnalysisResults) -> Section:
                 samples,
                 folded=True,
             ),
-            _components(results),
+            _components(results, samples),
             Fold("How the genes were chosen", [_selection(results)]),
             Fold("Where each gene counts as on", [_distributions(results)]),
         ],

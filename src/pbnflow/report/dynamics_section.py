@@ -14,7 +14,7 @@ _LARGE, _ATTRACTORS_LISTED = 0.01, 100
 
 
 def _listed(table: pd.DataFrame) -> pd.DataFrame:
-    listed = table[table.states != "other"].replace({"phenotype": {"other": "outside the target"}})
+    listed = table[table.states != "other"]
     return listed.assign(number=listed.groupby("cohort").cumcount() + 1)
 
 
@@ -54,9 +54,10 @@ def _landscape(results: AnalysisResults, table: pd.DataFrame) -> Figure:
     )
     caption = (
         "A bar is the chance of ending, from a random start, in attractors of that kind, and each "
-        "of its blocks is one of them. One that is “partly” in the target passes through it. "
-        f"Method: {'; '.join(table.method.unique())}."
+        f"of its blocks is one of them. Method: {'; '.join(table.method.unique())}."
     )
+    if shown.phenotype.str.startswith("partly").any():
+        caption += " “Partly” means that the attractor passes in and out of that state."
     about = joined(list(table.cohort.unique()))
     return Figure("attractors", "Where the network settles", caption, table, chart, about)
 
@@ -64,7 +65,7 @@ def _landscape(results: AnalysisResults, table: pd.DataFrame) -> Figure:
 def _attractor_table(table: pd.DataFrame) -> Table:
     listed = _listed(table)
     rows = listed[listed.number <= _ATTRACTORS_LISTED]
-    rows = rows.assign(steady=rows.steady.fillna("").map(hold_words))
+    rows = rows.assign(steady=rows.steady.map(hold_words, na_action="ignore"))
     caption = "Each is described by the genes that stay steady in it, and by those that vary."
     if rows.probability.notna().any() and not rows.probability.eq(1).all():
         caption += (
@@ -88,7 +89,7 @@ def _attractor_table(table: pd.DataFrame) -> Table:
 
 def _traps(results: AnalysisResults) -> Table:
     traps = results.table("traps")
-    rows = traps.assign(steady=traps.steady.fillna("").map(hold_words))
+    rows = traps.assign(steady=traps.steady.map(hold_words, na_action="ignore"))
     return Table(
         "With functions drawn afresh at every step",
         "The sets of states that the network then never leaves.",
@@ -125,7 +126,8 @@ def _knock_outs(results: AnalysisResults) -> Figure | None:
 
 
 def dynamics_section(results: AnalysisResults) -> Section:
-    table = results.table("attractors")
+    unnamed = "outside the target" if results.target_genes else "any"
+    table = results.table("attractors").replace({"phenotype": {"other": unnamed}})
     incomplete = Note("There may be attractors that are not listed here.")
     knock_outs = _knock_outs(results)
     return Section(

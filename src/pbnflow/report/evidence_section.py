@@ -19,7 +19,7 @@ def _basis(results: AnalysisResults) -> str:
     kinds = {"transition": basis["transitions"], "snapshot": basis["steady_states"]}
     rows = joined([counted(count, kind) for kind, count in kinds.items() if count])
     subjects = counted(basis["subjects"], "subject")
-    return f"The rules of “{results.cohorts[0]}” rest on {rows}, from {subjects}."
+    return f"The rules{results.of_source} rest on {rows}, from {subjects}."
 
 
 def _links(results: AnalysisResults) -> Part:
@@ -65,7 +65,9 @@ def _held_out(results: AnalysisResults) -> Figure | str:
         "Each gene is forecast in held-out subjects. A rule is of use where its Brier score is at "
         f"least {LEAST_SKILL:.0%} below the base rate's: {predicting} of {len(own)} are."
     )
-    if not results.summary["rests_on"]["transitions"]:
+    if results.summary["rests_on"]["transitions"]:
+        caption += " A gene's own past can be enough for that, so it shows no regulation."
+    else:
         caption += " Here the forecast is from other genes of the same sample, not of the future."
     if len(shown) < len(own):
         caption += f" The best {len(shown)} are drawn."

@@ -42,7 +42,8 @@ def _steps(duration: float) -> int | None:
 
 def _worded(holds: pd.DataFrame, clock: Clock) -> pd.DataFrame:
     lengths = [clock.duration(_steps(duration)).removeprefix("for ") for duration in holds.duration]
-    windows = list(map(clock.window, holds.first_step, holds.last_step))
+    ends = zip(holds.first_step, holds.last_step, strict=True)
+    windows = [clock.window(first, last).removesuffix(" after the start") for first, last in ends]
     worded = holds.assign(hold=holds.hold.map(hold_words), length=lengths, window=windows)
     if holds.on_rest.any():
         worded["judged_on"] = holds.on_rest.map({True: "the rest", False: "whole target"})
@@ -177,11 +178,11 @@ def holds_section(results: AnalysisResults) -> Section:
         return Section("Holds", notes or ["The actions allow no hold, so none was tried."])
     if chosen := results.recommendation:
         rest = Fold("Every hold", _every_hold(results, ranked(holds)))
-        parts = [*notes, _over_time(results, holds, chosen), _leaders(results, chosen), rest]
-        return Section("The hold", parts)
+        over_time = _over_time(results, holds, chosen)
+        return Section("The hold", [*notes, over_time, _leaders(results, chosen), rest])
     caveat = Note(
         "The data do not support these figures: they only describe the fitted network. So the "
         "holds are not ranked, and none should be tried on their strength."
     )
-    parts = [caveat if results.refused else None, *notes, *_every_hold(results, holds)]
+    parts: list[Part] = [caveat if results.refused else None, *notes, *_every_hold(results, holds)]
     return Section("Holds", parts, folded=True)

@@ -5,13 +5,14 @@ from pathlib import Path
 
 from pbnflow.files import read_json, write_json
 from pbnflow.report.page import Page, write_page
-from pbnflow.report.parts import Headline, Links, PageLink, Part, Section
+from pbnflow.report.parts import Headline, Links, Note, PageLink, Part, Section
 
 
 def write_entry(path: Path, page: Page) -> None:
     """Keep what the index will say of a page: that page's own subject and headline."""
-    headline = next(part.text for part in page.opening if isinstance(part, Headline))
-    write_json(path, {"subject": page.subject, "headline": headline})
+    box = next(part for part in page.opening if isinstance(part, Headline))
+    warnings = [part.text for part in box.parts if isinstance(part, Note)]
+    write_json(path, {"subject": page.subject, "headline": " ".join([box.text, *warnings])})
 
 
 def _link(entry: Path) -> PageLink:

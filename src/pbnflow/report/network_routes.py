@@ -45,7 +45,7 @@ def _directions(layout: Layout, pairs: list[tuple[int, int]]) -> Floats:
             bend = _bend(layout, tail, head, (head, tail) in present)
             angles[row] = straight + bend, straight + np.pi - bend
     ends = np.array(pairs)
-    for row in np.flatnonzero(ends[:, 0] == ends[:, 1]):
+    for row in np.flatnonzero(ends[:, 0] == ends[:, 1]).tolist():
         free = _emptiest(angles[(ends == ends[row, 0]) & ~np.isnan(angles)])
         angles[row] = free - _LOOP_SPREAD, free + _LOOP_SPREAD
     return angles
@@ -88,7 +88,7 @@ def routes(layout: Layout, edges: Sequence[tuple[str, str]]) -> Points:
     pairs = [(number[regulator], number[gene]) for regulator, gene in edges]
     ends, angles = np.array(pairs), _directions(layout, pairs)
     ports, leaving = np.zeros(ends.shape, complex), np.zeros(ends.shape, complex)
-    for gene in np.unique(ends):
+    for gene in np.unique(ends).tolist():
         own = ends == gene
         offsets, leaving[own] = _ports(layout.widths[gene], layout.heights[gene], angles[own])
         ports[own] = layout.centres[gene] + offsets

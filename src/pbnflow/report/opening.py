@@ -1,10 +1,11 @@
 """The top of an analysis's page: what to do and why, the checks, and what was asked."""
 
 from dataclasses import replace
-from typing import Any, Literal
+from typing import Literal
 
 from pbnflow.report.parts import Checks, Facts, Finding, Fold, Headline, Part
 from pbnflow.report.results import AnalysisResults
+from pbnflow.report.validation_section import validation_warning
 from pbnflow.report.words import counted, hold_words, pattern_words, target_words
 
 _TONES: dict[bool | None, Literal["supported", "refused", "neutral"]] = {
@@ -14,30 +15,44 @@ _TONES: dict[bool | None, Literal["supported", "refused", "neutral"]] = {
 }
 
 
-def _checks(summary: dict[str, Any]) -> list[Part]:
+def _reasons_first(explanation: str, findings: list[Finding]) -> tuple[str, list[Finding]]:
+    """Of a finding that both give, the explanation keeps the first sentence, its check the rest."""
+    checks = []
+    for check in findings:
+        if check.finding and check.finding in explanation:
+            reason, stop, detail = check.finding.partition(". ")
+            explanation = explanation.replace(check.finding, reason + stop.strip())
+            checks.append(replace(check, finding=detail))
+        else:
+            checks.append(check)
+    return explanation, checks
+
+
+def _checks(findings: list[Finding]) -> list[Part]:
     """The checks that failed come first. Where some did, those that passed are folded away."""
-    findings = [
-        Finding(check["name"], check["passed"], check["finding"], check.get("remedy") or "")
-        for check in summary["checks"]
-    ]
     passed = [finding for finding in findings if finding.passed]
     others = [finding for finding in findings if not finding.passed]
     if not others:
         return [Checks(passed) if passed else None]
-    if len(others) == 1 and others[0].finding in summary["explanation"]:
-        others = [replace(others[0], finding="")]  # it has just been given
     title = f"{len(passed)} of {len(findings)} checks passed"
     return [Checks(others), Fold(title, [Checks(passed)]) if passed else None]
 
 
 def verdict_box(results: AnalysisResults) -> Headline:
     summary = results.summary
+    findings = [
+        Finding(check["name"], check["passed"], check["finding"], check.get("remedy") or "")
+        for check in summary["checks"]
+    ]
+    explanation, findings = _reasons_first(summary["explanation"], findings)
     assumptions = [summary.get("assumption"), summary.get("held_fixed")]
+    checked_elsewhere = results.settings.validate_on and not results.from_data
     return Headline(
         summary["headline"],
         [
-            summary["explanation"],
-            *_checks(summary),
+            validation_warning(results) if checked_elsewhere else None,
+            explanation,
+            *_checks(findings),
             Fold("What this assumes", assumptions) if any(assumptions) else None,
         ],
         _TONES[summary["supported"]],
@@ -69,7 +84,7 @@ def _target(results: AnalysisResults) -> str:
 def _starts(results: AnalysisResults) -> str:
     names, start = results.json("problem")["starts"], results.settings.start
     if results.from_data and start in (None, "samples"):
-        return f"The measured states of {counted(len(names), 'subject')} of “{results.cohorts[0]}”."
+        return f"The measured states of {counted(len(names), 'subject')}{results.of_source}."
     if start == "attractors":
         return f"{counted(len(names), 'state')}, from attractors that leave or miss the target."
     if start is None:

@@ -36,7 +36,6 @@ _TRANSFER = (
 
 def _by_episode(curves: pd.DataFrame, scale: str) -> alt.Chart:
     methods = curves.method.map(_METHODS)
-    legend = {} if methods.nunique() > 1 else {"legend": None}
     return alt.Chart(curves.assign(method=methods)).encode(
         alt.X(
             "episode:Q",
@@ -44,7 +43,7 @@ def _by_episode(curves: pd.DataFrame, scale: str) -> alt.Chart:
             scale=alt.Scale(type=scale, nice=False),
             axis=alt.Axis(format="~s", tickCount=6),
         ),
-        style.colour("method", methods.unique(), **legend),
+        style.colour("method", methods.unique()),
     )
 
 

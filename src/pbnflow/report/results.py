@@ -38,6 +38,11 @@ class AnalysisResults:
         texts = ((self.folder / "notes" / f"{stage}.txt").read_text("utf-8") for stage in stages)
         return [line for text in texts for line in text.splitlines()]
 
+    @property
+    def of_source(self) -> str:
+        """Words that name the steered cohort, where there is another."""
+        return f" of “{self.cohorts[0]}”" if len(self.cohorts) > 1 else ""
+
     @cached_property
     def summary(self) -> dict[str, Any]:
         return self.json("summary")

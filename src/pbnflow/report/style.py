@@ -54,6 +54,8 @@ def colour(field: str, values: Iterable[str], **options: Any) -> Any:
     domain = list(values)
     longest = max(map(len, domain))
     legend = alt.Legend(columns=1 if longest > 24 else 2 if longest * len(domain) > 44 else 0)
+    if len(domain) == 1:
+        options["legend"] = None
     scale = alt.Scale(domain=domain, range=options.pop("colours", PALETTE))
     return alt.Color(f"{field}:N", **{"scale": scale, "title": None, "legend": legend, **options})
 

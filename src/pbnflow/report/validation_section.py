@@ -109,8 +109,7 @@ def validation_warning(results: AnalysisResults) -> Note | None:
         return None
     return Note(
         f"In other samples, this model failed {outcomes.count(False)} of "
-        f"{counted(len(outcomes) - outcomes.count(None), 'test')}. See “Other cohorts” before you "
-        "act on it."
+        f"{counted(len(outcomes) - outcomes.count(None), 'test')}."
     )
 
 
