@@ -11,6 +11,7 @@ import numpy as np
 
 GENES = 8
 HOURS = np.array([0, 2, 6, 24, 72])
+SECOND = np.array([[0], [1]])  # by visit
 NOISE = np.linspace(0.6, 1.4, GENES)  # the least noisy gene seems to drive the others
 
 
@@ -109,14 +110,14 @@ def enrolled_on_a_marker(cohort: Cohort) -> np.ndarray:
 
 def daily_rhythm(cohort: Cohort) -> np.ndarray:
     """Each gene peaks at its own hour, and the second biopsy is six hours later in the day."""
-    phase = cohort.rng.uniform(0, 2 * np.pi, (cohort.subjects, 1, 1)) + [[0], [np.pi / 2]]
+    phase = cohort.rng.uniform(0, 2 * np.pi, (cohort.subjects, 1, 1)) + SECOND * np.pi / 2
     peaks = cohort.rng.uniform(0, 2 * np.pi, GENES)
     return 3 * cohort.share + 1.5 * np.cos(phase - peaks) + cohort.noise() / 2
 
 
 def advancing_stage(cohort: Cohort) -> np.ndarray:
     """The disease advances between visits, and each gene turns on at a stage of its own."""
-    stage = cohort.rng.normal(2 * cohort.share - 1.5, 1, (cohort.subjects, 1, 1)) + [[0], [1]]
+    stage = cohort.rng.normal(2 * cohort.share - 1.5, 1, (cohort.subjects, 1, 1)) + SECOND
     return 3 * (stage > np.linspace(-1, 2, GENES)) + cohort.noise() / 2
 
 
