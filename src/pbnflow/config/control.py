@@ -151,10 +151,11 @@ class Control(Settings):
     @property
     def named_nodes(self) -> set[str]:
         """Every node that these settings mention."""
-        start = self.start if isinstance(self.start, dict) else {}
-        starts = [pattern for pattern in start.values() if isinstance(pattern, dict)] or [start]
-        named = {*self.hold, *self.actions.genes}.union(*starts)
-        return named.union(_names(self.target), _names(self.avoid)) - {"*"}
+        named = {*self.hold, *self.actions.genes, *_names(self.target), *_names(self.avoid)}
+        if isinstance(self.start, dict):
+            for name, value in self.start.items():
+                named.update(value if isinstance(value, dict) else [name])
+        return named - {"*"}
 
 
 class Ppo(Settings):

@@ -56,7 +56,7 @@ class ActionSet:
     def worded(self, network: Network, state: Bits, action: int) -> str:
         """What an action does in this state, as in `A on and B off`."""
         after = state & self.keep[action] ^ self.toggle[action]
-        touched = np.flatnonzero((self.keep[action] == 0) | (self.toggle[action] == 1))
+        touched = np.flatnonzero((self.keep[action] == 0) | (self.toggle[action] == 1)).tolist()
         return " and ".join(on_or_off(network.nodes[node], after[node]) for node in touched)
 
 

@@ -39,17 +39,17 @@ def commonest_courses(problem: ControlProblem, policy: Policy, seed: int) -> lis
     starts = problem.origin.draw(min(_RUNS_A_START * count, _MOST_RUNS), rng)
     taken: list[list[str]] = [[] for _ in starts]
     earned = np.zeros(len(starts))
-    for move in roll_out(problem, policy, starts, rng):
-        earned[move.episodes] += move.arrival.earned
-        for action in np.unique(move.actions[move.actions > 0]):
-            rows = np.flatnonzero(move.actions == action)
-            touched = keys_of(move.states[rows] & problem.actions.toggle[action])
+    for turn in roll_out(problem, policy, starts, rng):
+        earned[turn.episodes] += turn.arrival.earned
+        for action in np.unique(turn.actions[turn.actions > 0]):
+            rows = np.flatnonzero(turn.actions == action)
+            touched = keys_of(turn.states[rows] & problem.actions.toggle[action])
             _, first, kinds = np.unique(touched, return_index=True, return_inverse=True)
             words = [
-                problem.actions.worded(problem.network, move.states[k], action) for k in rows[first]
+                problem.actions.worded(problem.network, turn.states[k], action) for k in rows[first]
             ]
-            for episode, kind in zip(move.episodes[rows], kinds, strict=True):
-                taken[episode].append(f"step {move.step + 1}: {words[kind]}")
+            for episode, kind in zip(turn.episodes[rows], kinds, strict=True):
+                taken[episode].append(f"step {turn.step + 1}: {words[kind]}")
     courses: list[Counter[str]] = [Counter() for _ in range(count)]
     for episode in np.flatnonzero(earned):
         courses[episode % count][", ".join(taken[episode]) or "no action"] += 1

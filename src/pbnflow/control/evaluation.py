@@ -89,10 +89,10 @@ def simulate_policy(
     starts = problem.origin.draw(episodes, rng)
     count = len(starts)
     earned, uses, reward = np.zeros(count), np.zeros(len(problem.actions)), 0.0
-    for move in roll_out(problem, policy, starts, rng):
-        earned[move.episodes] += move.arrival.earned
-        uses += np.bincount(move.actions, minlength=len(uses)) / count
-        reward += float(move.arrival.rewards.sum()) / count
+    for turn in roll_out(problem, policy, starts, rng):
+        earned[turn.episodes] += turn.arrival.earned
+        uses += np.bincount(turn.actions, minlength=len(uses)) / count
+        reward += float(turn.arrival.rewards.sum()) / count
     success = min(float(earned.mean()), 1.0)
     # A share of time varies no more than a hit or miss with its mean, so this covers both.
     interval = binomtest(round(success * count), count).proportion_ci(method="wilson")

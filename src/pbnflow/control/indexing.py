@@ -63,6 +63,7 @@ class StateIndex:
         """The states that match a pattern row and their shares, if free nodes have `chances`."""
         seen, chances = pattern[self.columns], chances[self.columns]
         free = np.flatnonzero(seen == FREE)
+        numbers: Ints
         if self.listed is not None:
             numbers = np.flatnonzero(matches(self.listed, seen))
             on = self.listed[np.ix_(numbers, free)]

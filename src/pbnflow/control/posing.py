@@ -30,9 +30,8 @@ def pose(
 
     `starts` has a named row for each subject, and a column of 0 and 1 for each node.
     """
-    start = settings.start
-    if starts is not None and start in (None, "samples"):
-        start = _patterns(starts)
+    unset = settings.start in (None, "samples")
+    start = _patterns(starts) if unset and starts is not None else settings.start
     # A network from data may be deterministic by chance; its step is still that of its visits.
     by_visits = starts is not None and not network.rates
     updates = settings.updates or ("synchronous" if by_visits else usual_updates(network))

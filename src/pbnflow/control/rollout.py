@@ -10,7 +10,7 @@ from pbnflow.control.policy import Policy
 from pbnflow.control.problem import Arrival, ControlProblem
 
 
-class Move(NamedTuple):
+class Turn(NamedTuple):
     """One step of the episodes that are still running."""
 
     step: int
@@ -22,12 +22,12 @@ class Move(NamedTuple):
 
 def roll_out(
     problem: ControlProblem, policy: Policy, states: Bits, rng: np.random.Generator
-) -> Iterator[Move]:
+) -> Iterator[Turn]:
     episodes = np.arange(len(states))
     for step in range(problem.horizon):
         actions = policy.act(states, step)
         arrival = problem.step(states, actions, step, rng)
-        yield Move(step, episodes, states, actions, arrival)
+        yield Turn(step, episodes, states, actions, arrival)
         episodes, states = episodes[~arrival.done], arrival.states[~arrival.done]
         if not len(episodes):
             return

@@ -95,7 +95,7 @@ def _run_ticks(sampler: Sampler, state: Bits, key: np.uint64) -> None:
         ticks += 1
     for tick in range(ticks):
         bits = random_bits(key, tick + 1)
-        node = np.int64((bits >> u(32)) * u(len(state)) >> u(32))
+        node = int(np.int64((bits >> u(32)) * u(len(state)) >> u(32)))
         level = np.int64(bits & u(2**32 - 1)) * 2.0**-32 * sampler.fastest
         state[node] ^= level < _switch_rate(sampler, node, state)
 

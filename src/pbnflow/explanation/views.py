@@ -42,25 +42,25 @@ def trajectory_view(
 ) -> tuple[pd.DataFrame, Ints]:
     """Each step's mean SHAP values for the action taken; and how often each action was taken."""
     starts = rng.permutation(problem.origin.draw(episodes, rng))
-    moves = list(islice(roll_out(problem, explainer.policy, starts, rng), _STEPS_SHOWN))
+    turns = list(islice(roll_out(problem, explainer.policy, starts, rng), _STEPS_SHOWN))
     explained = len(starts) if explainer.exact else min(len(starts), _SAMPLED_EPISODES)
-    states = np.vstack([move.states[:explained] for move in moves])
-    actions = np.concatenate([move.actions[:explained] for move in moves])
-    steps = np.concatenate([np.full(len(move.actions[:explained]), move.step) for move in moves])
+    states = np.vstack([turn.states[:explained] for turn in turns])
+    actions = np.concatenate([turn.actions[:explained] for turn in turns])
+    steps = np.concatenate([np.full(len(turn.actions[:explained]), turn.step) for turn in turns])
     values = explainer.values(states, actions, steps)
 
     parts, uses = [], np.zeros(len(problem.actions), int)
-    for move in moves:
-        here = values[steps == move.step]
-        counts = np.bincount(move.actions, minlength=len(uses))
+    for turn in turns:
+        here = values[steps == turn.step]
+        counts = np.bincount(turn.actions, minlength=len(uses))
         uses += counts
         part = {
-            "step": move.step + 1,
+            "step": turn.step + 1,
             "gene": problem.network.nodes,
             "shap": here.mean(axis=0).round(6),
             "importance": abs(here).mean(axis=0).round(6),
             "action": problem.actions.names[counts.argmax()],
-            "running": len(move.actions) / len(starts),
+            "running": len(turn.actions) / len(starts),
             "method": "exact" if explainer.exact else "sampled",
             "episodes": len(here),
             "few": len(here) < min(_FEW_EPISODES, explained),

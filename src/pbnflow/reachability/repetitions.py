@@ -46,7 +46,7 @@ class _Case(NamedTuple):
     keeps_table: bool
 
 
-class _Scores(NamedTuple):
+class _RunScores(NamedTuple):
     repetition: int
     method: str
     success: float
@@ -63,7 +63,7 @@ class _Scores(NamedTuple):
 
 
 class _Repetition(NamedTuple):
-    scores: _Scores
+    scores: _RunScores
     curve: pd.DataFrame
     table: QTable | None
 
@@ -159,7 +159,7 @@ class Repetitions:
             points.append((episode, self._error(learner), learner.recent_reward))
         curve = pd.DataFrame(points, columns=["episode", "error", "reward"])
         result = evaluate(self.problem, learner.table.policy(), seed=self.seed)
-        scores = _Scores(
+        scores = _RunScores(
             repetition=case.repetition,
             method=case.method,
             success=result.success,

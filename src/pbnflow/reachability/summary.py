@@ -88,12 +88,12 @@ def commonest_path(problem: ControlProblem, policy: Policy, seed: int) -> pd.Dat
     rng = np.random.default_rng(seed)
     starts = problem.origin.draw(_EPISODES, rng)
     paths, finished = [b""] * len(starts), Counter[bytes]()
-    for move in roll_out(problem, policy, starts, rng):
-        acted = problem.actions.apply(move.states, move.actions)
-        for episode, state in zip(move.episodes, acted, strict=True):
+    for turn in roll_out(problem, policy, starts, rng):
+        acted = problem.actions.apply(turn.states, turn.actions)
+        for episode, state in zip(turn.episodes, acted, strict=True):
             paths[episode] += state.tobytes()
-        hit = move.arrival.done & (move.arrival.earned > 0)
-        ends = zip(move.episodes[hit], move.arrival.states[hit], strict=True)
+        hit = turn.arrival.done & (turn.arrival.earned > 0)
+        ends = zip(turn.episodes[hit], turn.arrival.states[hit], strict=True)
         finished.update(paths[episode] + state.tobytes() for episode, state in ends)
     nodes, rows = problem.network.nodes, []
     inputs = set(problem.network.inputs).intersection(problem.actions.levers)

@@ -59,7 +59,7 @@ class FullSpace(Space):
         row = self._network.row(held)
         keep, toggle = self._masks((row == FREE).astype(np.uint8), (row == 1).astype(np.uint8))
         laws = self._step.law[np.arange(len(self.index)) & keep ^ toggle].astype(np.intp)
-        return lambda mass: self._step.forward(np.bincount(laws, mass, self.law_count), held)
+        return lambda mass: self._step.forward(self.by_law(laws, mass), held)
 
     def backward(self, values: Floats) -> Floats:
         return self._step.backward(values)

@@ -34,8 +34,11 @@ class Space(ABC):
     def best(self, worth: Floats, costs: Floats) -> tuple[Floats, Ints]:
         """For each state, the greatest worth less cost of any action, and the first such action."""
 
+    def by_law(self, laws: Ints, mass: Floats) -> Floats:
+        return np.bincount(laws, mass, self.law_count).astype(float, copy=False)
+
     def advance(self, laws: Ints, mass: Floats) -> Floats:
-        return self.forward(np.bincount(laws, mass, self.law_count).astype(float, copy=False))
+        return self.forward(self.by_law(laws, mass))
 
     def spread(self, starts: Starts) -> Floats:
         """The distribution of the first state."""

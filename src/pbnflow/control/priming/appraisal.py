@@ -59,7 +59,7 @@ class Appraisal:
 
     @property
     def holds_under_other_scheme(self) -> bool | None:
-        return self.other_scheme and _keeps(self.other_scheme, self.effect.gain)
+        return _keeps(self.other_scheme, self.effect.gain) if self.other_scheme else None
 
 
 def _untreated_levels(problem: ControlProblem, seed: int) -> dict[str, float]:

@@ -55,7 +55,7 @@ def check_table_fits(problem: ControlProblem, settings: QLearning) -> None:
 
 def _blank_table(problem: ControlProblem) -> QTable:
     return QTable(
-        nodes=problem.network.nodes,
+        nodes=tuple(problem.network.nodes),
         actions=problem.actions.names,
         states=np.zeros((0, len(problem.network)), np.uint8),
         rows=np.zeros((0, problem.horizon), np.int32),
@@ -183,7 +183,7 @@ class Learner:
         """A view of the table, which further training changes."""
         states, rows = self._world.used[0], self._table.used[0]
         return QTable(
-            self.problem.network.nodes,
+            tuple(self.problem.network.nodes),
             self.problem.actions.names,
             self._world.states[:states],
             self._table.rows[:states],

@@ -9,6 +9,8 @@ from pbnflow.jobs.job import Job
 from pbnflow.jobs.saved import load_policies, load_problem
 from pbnflow.tables import read_table, stacked, write_table
 
+_FOLLOWING = ["ppo", "optimal"]
+
 
 def run(job: Job) -> None:
     problem, seed = load_problem(job.input.model, job.input.problem), job.params.seed
@@ -21,7 +23,7 @@ def run(job: Job) -> None:
     curves = {Path(curve).parent.name: read_table(curve) for curve in job.input.curves}
     write_table(job.output.curves, stacked(curves, "policy"))
 
-    following = {name: saved.found[name] for name in ("ppo", "optimal") if name in saved.found}
+    following = {name: saved.found[name] for name in _FOLLOWING if name in saved.found}
     sweep = Sweep(problem, job.analysis.priming, seed)
     singles, pairs = singles_and_pairs(follow_up(sweep, read_table(job.input.holds), following))
     write_table(job.output.singles, singles)
