@@ -212,3 +212,12 @@ def test_phenotypes_genes_and_the_row_for_unlisted_attractors(caplog):
     short = pbnflow.attractors(parse("a, a", "b, b"), most=1)
     assert (short.basin.tolist(), short.states[1]) == ([0.25, 0.75], "other")
     assert "Of 4 found" in caplog.text
+
+
+@pytest.mark.parametrize(
+    ("options", "message"),
+    [({"updates": "async"}, "updates"), ({"hold": {"a": 2}}, "hold: a can be 0 or 1, but not 2")],
+)
+def test_wrong_arguments_are_refused(options, message):
+    with pytest.raises(pbnflow.InputError, match=message):
+        pbnflow.attractors(parse("a, !a"), **options)

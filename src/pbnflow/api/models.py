@@ -46,11 +46,13 @@ def attractors(
     Updates are synchronous by default, unless the network has rates.
     """
     from pbnflow.config.attractors import Attractors
+    from pbnflow.config.control import Control
     from pbnflow.dynamics.attractors.search import find_attractors
     from pbnflow.dynamics.attractors.tables import attractor_table, remarks
     from pbnflow.dynamics.condition import Condition
     from pbnflow.dynamics.schemes import dynamics_of
 
+    Control.checked({"updates": updates})
     dynamics = dynamics_of(network, updates or ("asynchronous" if network.rates else "synchronous"))
     phenotypes = {"target": Condition.of(network, target)} if target else {}
     holds = _holds(network, hold)
@@ -75,9 +77,11 @@ def fixed_points(
     """
     import pandas as pd
 
-    rows = _search(network, trap_spaces, hold).rows()
-    table = pd.DataFrame(rows.view("int8"), columns=network.nodes)
-    return table.astype("Int8").mask(rows == FREE) if trap_spaces else table
+    rows = _search(network, trap_spaces, hold).rows().view("int8")
+    if not trap_spaces:
+        return pd.DataFrame(rows, columns=network.nodes)
+    columns = (pd.arrays.IntegerArray(column, mask=column == FREE) for column in rows.T)
+    return pd.DataFrame(dict(zip(network.nodes, columns, strict=True)), copy=False)
 
 
 def count_fixed_points(

@@ -95,9 +95,9 @@ def convert(
 ) -> None:
     """Write a model in another format, chosen by the extension."""
     from pbnflow.api import models as api
-    from pbnflow.network.io import files_written
+    from pbnflow.network.io import files_of
 
-    for path in files_written(out):
+    for path in files_of(out):
         if path.exists() and not force:
             raise InputError(f"{path} exists. Choose another name, or add --force to replace it.")
     api.save(api.load(model), out)

@@ -61,13 +61,10 @@ def _extension(path: StrPath, handlers: Mapping[str, object], verb: str) -> str:
     return extension
 
 
-def files_read(path: StrPath) -> list[Path]:
+def files_of(path: StrPath) -> list[Path]:
     """A model's file and, for MaBoSS, the .cfg beside it."""
     path = Path(path)
-    if path.suffix.lower() != ".bnd":
-        return [path]
-    beside = [path.with_suffix(".cfg"), path.with_name(f"{path.name}.cfg")]
-    return [path, *[file for file in beside if file.exists()][:1]]
+    return [path, path.with_suffix(".cfg")] if path.suffix.lower() == ".bnd" else [path]
 
 
 def load_network(path: StrPath) -> Network:
@@ -75,7 +72,7 @@ def load_network(path: StrPath) -> Network:
         raise InputError(f"{path}: name MaBoSS's .bnd file, and this one is read along with it.")
     extension = _extension(path, READERS, "reads")
     read, text = READERS[extension], unicodedata.normalize("NFC", read_text(path))
-    if beside := files_read(path)[1:]:
+    if beside := [file for file in files_of(path)[1:] if file.exists()]:
         settings = read_text(beside[0])
         with _naming(beside[0]):
             read = partial(bnd.read, configuration=cfg.read(settings))
@@ -88,17 +85,12 @@ def load_network(path: StrPath) -> Network:
     return network
 
 
-def files_written(path: StrPath) -> list[Path]:
-    path = Path(path)
-    return [path, path.with_suffix(".cfg")] if path.suffix.lower() == ".bnd" else [path]
-
-
 def save_network(network: Network, path: StrPath) -> None:
     extension = _extension(path, WRITERS, "writes")
     with _naming(path):
         text = WRITERS[extension](network)
     write_text(path, text)
-    for beside in files_written(path)[1:]:
+    for beside in files_of(path)[1:]:
         write_text(beside, write_cfg(network))
-    if network.rates and extension in (".bnet", ".sbml", ".xml"):
+    if network.rates and extension in (".bnet", ".sbml", ".xml", ".prism", ".pm"):
         _log.warning("Other tools will not see the rates of %s.", listing(network.rates, 5))

@@ -145,6 +145,8 @@ class Network:
         """A pattern laid out in node order. `*` stands for the other genes; the rest is FREE."""
         row = np.full(len(self), FREE, np.uint8)
         for name in sorted(pattern, key=lambda name: name != "*"):
+            if pattern[name] not in (0, 1):
+                raise InputError(f"{role}: {name} can be 0 or 1, but not {pattern[name]!r}.")
             for node in self.rules if name == "*" else [self.resolve(name, role)]:
                 row[self.index[node]] = pattern[name]
         return row
