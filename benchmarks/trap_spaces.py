@@ -16,7 +16,9 @@ def compare(path: str) -> None:
     ours, theirs = pbnflow.load(path), mpbn.MPBooleanNetwork(path)
     for node in ours.inputs:
         theirs[node] = node
-    jobs = {"count fixed points": (lambda: pbnflow.count_fixed_points(ours), theirs.count_fixedpoints)}
+    jobs = {
+        "count fixed points": (lambda: pbnflow.count_fixed_points(ours), theirs.count_fixedpoints)
+    }
     if len(ours.inputs) <= _MOST_INPUTS:
         jobs["count trap spaces"] = (
             lambda: pbnflow.count_fixed_points(ours, trap_spaces=True),

@@ -83,6 +83,12 @@ class Network:
     def inputs(self) -> tuple[str, ...]:
         return tuple(name for name in self.nodes if name not in self.rules)
 
+    @property
+    def certain_inputs(self) -> dict[str, int]:
+        """The inputs whose value the model gives."""
+        given = self.start_chances
+        return {node: int(given[node]) for node in self.inputs if given.get(node) in (0, 1)}
+
     @cached_property
     def index(self) -> Mapping[str, int]:
         return immutabledict({name: position for position, name in enumerate(self.nodes)})

@@ -10,7 +10,6 @@ import pandas as pd
 
 from pbnflow.compiled import Floats
 from pbnflow.dynamics.attractors.limit import limit_distribution, limit_work
-from pbnflow.dynamics.attractors.search import set_inputs
 from pbnflow.dynamics.base import Dynamics
 from pbnflow.dynamics.condition import Condition
 from pbnflow.network.states import Pattern
@@ -35,7 +34,7 @@ class _Shares(NamedTuple):
 def _exact(dynamics: Dynamics, conditions: Sequence[Condition], node: KnockOut) -> _Shares | None:
     """A knocked-out gene is off from its first update on."""
     off = {node: 0} if node else {}
-    held = {**set_inputs(dynamics.network), **off}
+    held = {**dynamics.network.certain_inputs, **off}
     # Noise would turn a constant on again; it also makes the first update irrelevant.
     dynamics = dynamics.holding({n: v for n, v in held.items() if n != node or dynamics.noise})
     dynamics = replace(dynamics, network=dynamics.network.with_constants(off))
@@ -113,7 +112,7 @@ def long_run_table(
 ) -> pd.DataFrame:
     """One row for each knock-out (or `none`) and phenotype, from a uniformly drawn state."""
     network, rows = dynamics.network, list[tuple[str, str, float, str]]()
-    standing = {**set_inputs(network), **(holds or {})}
+    standing = {**network.certain_inputs, **(holds or {})}
     held = replace(dynamics, network=with_holds(replace(network, start_chances={}), standing))
     if read := [node for condition in phenotypes.values() for node in condition.nodes]:
         shares = _shares(held.restricted(held.bearing_on(read)), list(phenotypes.values()), seed)

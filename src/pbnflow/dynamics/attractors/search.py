@@ -14,22 +14,15 @@ from pbnflow.dynamics.attractors.large import sampled_cycles, sampled_spaces
 from pbnflow.dynamics.base import Dynamics
 from pbnflow.errors import TooLargeError
 from pbnflow.network.leaning import likeliest
-from pbnflow.network.model import Network
 from pbnflow.network.states import Pattern
 
 _RUNS = 2000
 _LISTED, _LISTED_IF_DRAWN = 5000, 50
 
 
-def set_inputs(network: Network) -> dict[str, int]:
-    """The inputs whose value the model gives."""
-    given = network.start_chances
-    return {node: int(given[node]) for node in network.inputs if given.get(node) in (0, 1)}
-
-
 def left_alone(dynamics: Dynamics, holds: Pattern) -> Dynamics:
     """With constants for the holds and for the inputs that the model sets."""
-    values = {**set_inputs(dynamics.network), **holds}
+    values = {**dynamics.network.certain_inputs, **holds}
     return replace(dynamics, network=dynamics.holding(values).network.with_constants(values))
 
 

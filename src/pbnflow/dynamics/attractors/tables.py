@@ -10,7 +10,7 @@ import pandas as pd
 from pbnflow.dynamics.attractors.chain import analyse_chain
 from pbnflow.dynamics.attractors.ensemble import MAX_NODES
 from pbnflow.dynamics.attractors.landscape import Attractor, Landscape
-from pbnflow.dynamics.attractors.search import draws_once, left_alone, set_inputs
+from pbnflow.dynamics.attractors.search import draws_once, left_alone
 from pbnflow.dynamics.base import Dynamics
 from pbnflow.dynamics.condition import Condition
 from pbnflow.errors import listing
@@ -83,7 +83,7 @@ def remarks(dynamics: Dynamics, holds: Pattern) -> list[str]:
             "Attractors are those of the fitted network without its noise: each gene takes its "
             f"likelier value, or either if its chance lies within {TOSS_UP:g} of one half."
         )
-    if values := [f"{n}={bit}" for n, bit in set_inputs(network).items() if n not in holds]:
+    if values := [f"{n}={bit}" for n, bit in network.certain_inputs.items() if n not in holds]:
         sentences.append(f"Inputs keep the values that the model gives them: {listing(values)}.")
     return sentences
 
