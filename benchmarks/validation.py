@@ -51,10 +51,8 @@ def negative(first_seed: int = 1000, cohorts: int = 100, kind: str = "", cores: 
 
 
 def _true_starts(handed: Handed, study: SimulatedStudy) -> pd.DataFrame:
-    samples = handed.samples
-    return study.states[
-        samples.index[(samples.condition == "diseased") & (samples.visit == "first")]
-    ].T
+    first_visits = handed.samples.query("condition == 'diseased' and visit == 'first'")
+    return study.states[first_visits.index].T
 
 
 def _lever(design: str, seed: int) -> Row:

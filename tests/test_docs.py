@@ -7,8 +7,7 @@ import pytest
 import yaml
 
 from docs import config_reference
-from pbnflow.config.workflow import Config
-from pbnflow.files import BUNDLE
+from pbnflow.config.workflow import BUNDLE, Config
 
 DOCS = BUNDLE / "docs"
 PAGES = [BUNDLE / "README.md", BUNDLE / "config/README.md", *sorted(DOCS.glob("*.md"))]
@@ -18,9 +17,10 @@ def blocks(page, language):
     return re.findall(rf"```{language}\n(.*?)```", page.read_text(), re.DOTALL)
 
 
-def test_the_python_examples_run(tmp_path, monkeypatch):
+@pytest.mark.parametrize("page", ["python.md", "tutorial-notebook.md"])
+def test_the_python_examples_run(page, tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
-    result = doctest.testfile(str(DOCS / "python.md"), module_relative=False)
+    result = doctest.testfile(str(DOCS / page), module_relative=False)
     assert result.attempted > 10
     assert not result.failed
 

@@ -3,7 +3,7 @@ all run these stages. Each is computed when it is first asked for."""
 
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, replace
-from functools import cached_property, partial
+from functools import cached_property
 
 import pandas as pd
 
@@ -29,7 +29,7 @@ from pbnflow.evidence.separation import Target, derived_target, given_target
 from pbnflow.evidence.shortlist import routed_holds, shortlist
 from pbnflow.evidence.spread import Spread, spreads
 from pbnflow.inference.candidates import GenePool, gene_pool
-from pbnflow.inference.choice import Choice, choose, derive_marker
+from pbnflow.inference.choice import Choice, Marker, choose, derive_marker
 from pbnflow.inference.networks import CohortFit, Core
 from pbnflow.inference.normalise import log_values
 from pbnflow.inference.selection import edges_among
@@ -52,10 +52,9 @@ class Inference:
 
     @cached_property
     def pool(self) -> GenePool:
+        named = self.settings.required_genes
         use_edges = self.settings.rules.prior_edges != "ignored"
-        return gene_pool(
-            self.dataset, self._logs, self.prior, self.settings.required_genes, use_edges
-        )
+        return gene_pool(self.dataset, self._logs, self.prior, named, use_edges)
 
     @cached_property
     def values(self) -> pd.DataFrame:
@@ -76,10 +75,7 @@ class Inference:
             levels = self.fit.levels(self.dataset.samples)
             return given_target(Condition.of(self.fit.network, given), levels, self.dataset)
         if marker := self.choice.marker:
-            derive = partial(
-                derive_marker, values=self.values, pool=self.pool, settings=self.settings
-            )
-            return derived_target(marker, derive, self.values, self.dataset, self.seed)
+            return derived_target(marker, self._marker_of, self.values, self.dataset, self.seed)
         return None
 
     @cached_property
@@ -103,6 +99,9 @@ class Inference:
         if settings.evidence.choose_in_folds and settings.normalisation.genome_wide:
             return rule_fit(whole, self._chosen_afresh, settings.evidence.folds)
         return rule_fit(whole, lambda part: replace(whole, dataset=part), settings.evidence.folds)
+
+    def _marker_of(self, part: Dataset) -> Marker | None:
+        return derive_marker(part, self.values, self.pool, self.settings)
 
     def _chosen_afresh(self, part: Dataset) -> CohortFit:
         """The folds share the forest's trees, so that all of them cost as much as one choice."""
@@ -174,7 +173,7 @@ class Judgement:
         """Before any second cohort."""
         has_route = bool(self.routes and routed_holds(self.problem, self.settings, self.routes))
         verdict = checks.first_checks(self.target, self.links, has_route)
-        if not all(verdict.checks.values()):
+        if verdict.failed:
             return verdict
         candidate = checks.best_candidate(self.effects, self.spreads, self.routes)
         verdict = checks.judge_candidate(verdict, candidate, self.settings.evidence)
@@ -193,7 +192,7 @@ class Judgement:
     @cached_property
     def pairs_needed(self) -> int | None:
         """Where only the direction is missing, and the fitted network has a hold worth trying."""
-        if [name for name, passed in self.verdict.checks.items() if not passed] != ["direction"]:
+        if self.verdict.failed != ["direction"]:
             return None
         least_gain, dataset = self.settings.evidence.least_gain, self.fit.dataset
         worthwhile = [effect.intervention for effect in self.effects if effect.gain >= least_gain]

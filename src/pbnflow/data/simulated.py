@@ -44,9 +44,8 @@ def simulate_study(settings: Simulation, seed: Seed) -> SimulatedStudy:
     background = [f"BG{number:04}" for number in range(1, settings.background + 1)]
     levels = 2 ** rng.uniform(6, 8, (len(genes), 1)) * rng.uniform(6, 12, (len(genes), 1)) ** on
     if settings.trait:
-        traits = rng.normal(0, settings.trait, sheet.subject.nunique())[
-            pd.factorize(sheet.subject)[0]
-        ]
+        subject_of, names = pd.factorize(sheet.subject)
+        traits = rng.normal(0, settings.trait, len(names))[subject_of]
         levels *= 2 ** np.outer(rng.uniform(0.5, 1.5, len(genes)), traits)
     steady = np.tile(2 ** rng.uniform(3, 12, (len(background), 1)), len(sheet))
     means = np.vstack([levels, steady]) * rng.lognormal(0, 0.25, len(sheet))

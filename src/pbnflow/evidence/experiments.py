@@ -45,9 +45,8 @@ def links_by_experiment(
     """Among `genes`, from holds of one gene. Each candidate in `values` counts as a test."""
     unheld, found = samples[samples.held == ""], {}
     for text, held in samples.groupby("held"):
-        if len(hold := held_genes(text)) == 1 and (
-            moved := _against_controls(values, held, unheld)
-        ):
+        hold = held_genes(text)
+        if len(hold) == 1 and (moved := _against_controls(values, held, unheld)):
             found[hold.popitem()] = moved
     if not found:
         return []

@@ -39,9 +39,8 @@ def _fold_errors(
     rules = _squared_errors(part.posteriors[cohort].expected(tested), tested)
     base = _base_errors(trained, tested)
     if absent := [gene for gene in whole.observations.genes if gene not in tested.genes]:
-        seen, unseen = (
-            whole.observe(s).of_cohort(cohort) for s in (part.dataset.samples, held_out)
-        )
+        seen = whole.observe(part.dataset.samples).of_cohort(cohort)
+        unseen = whole.observe(held_out).of_cohort(cohort)
         rules[absent] = base[absent] = _base_errors(seen, unseen)[absent]
     return pd.concat({"brier": rules, "baseline_brier": base}, axis=1)
 

@@ -185,9 +185,8 @@ class SecondCohort:
 
     def scores(self) -> pd.DataFrame:
         """`holds` says whether the whole interval agrees with the model."""
-        table = pd.DataFrame(
-            [*self._target_scores(), *self._network_scores()], columns=Score._fields
-        )
+        scores = [*self._target_scores(), *self._network_scores()]
+        table = pd.DataFrame(scores, columns=Score._fields)
         return table.assign(holds=(table.low > 0).astype("boolean").mask(table.low.isna()))
 
     def _network_scores(self) -> Iterator[Score]:

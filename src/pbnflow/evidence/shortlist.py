@@ -21,14 +21,15 @@ def shortlist(
     problem: ControlProblem, settings: Study, routed: Collection[Setting], seed: int
 ) -> list[Intervention]:
     """The best holds that have a route, and their pairs. Where none has, the best of the rest."""
-    singles = routed_holds(problem, settings, routed)
-    trial = quick_trial(problem, settings.priming.follow_up_steps, seed)
     if settings.evidence.holds is None:
         return candidates(problem, settings.priming)
+    singles = routed_holds(problem, settings, routed)
+    trial = quick_trial(problem, settings.priming.follow_up_steps, seed)
     effects = best_first(trial.effects(singles or candidates(problem, settings.priming)))
     holds = list(dict.fromkeys(effect.intervention.holds for effect in effects))
     leading = holds[: settings.evidence.holds]
     kept = [effect for effect in effects if effect.intervention.holds in leading]
-    pairs = pairs_of(problem, settings.priming, kept) if singles else []
+    with_pairs = singles and settings.priming.recommend_pairs
+    pairs = pairs_of(problem, settings.priming, kept) if with_pairs else []
     by_hold = sorted(kept, key=lambda effect: leading.index(effect.intervention.holds))
     return [effect.intervention for effect in by_hold] + pairs

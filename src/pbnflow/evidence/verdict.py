@@ -56,8 +56,12 @@ class Verdict:
     refutations: Sequence[Refutation] = ()
 
     @property
+    def failed(self) -> list[CheckName]:
+        return [name for name, passed in self.checks.items() if not passed]
+
+    @property
     def supported(self) -> bool:
-        return self.candidate is not None and all(self.checks.values())
+        return self.candidate is not None and not self.failed
 
     @property
     def recommendation(self) -> Candidate | None:
@@ -65,7 +69,7 @@ class Verdict:
 
     @property
     def withdrawn(self) -> bool:
-        return [name for name, passed in self.checks.items() if not passed] == ["validation"]
+        return self.failed == ["validation"]
 
     def checked(self, name: CheckName, passed: bool) -> Self:
         return replace(self, checks={**self.checks, name: bool(passed)})

@@ -75,13 +75,10 @@ def _best_candidate(judgement: Judgement) -> dict[str, Any] | None:
     candidate, appraisal = judgement.verdict.candidate, judgement.appraisal
     if candidate is None or appraisal is None:
         return None
-    in_target_at_end, sham_at_end = judgement.trial.final_shares(candidate.effect.intervention)
     return {
         **effect_figures(candidate.effect, clock_of(judgement.fit)),
         **candidate.spread._asdict(),
         **appraisal_figures(appraisal),
-        "in_target_at_end": in_target_at_end,
-        "sham_at_end": sham_at_end,
     }
 
 

@@ -12,9 +12,7 @@ from pbnflow.tables import read_matrix, write_table
 def run(job: Job) -> None:
     truth, states = load_network(job.input.truth), read_matrix(job.input.states)
     samples = open_dataset(job.input.dataset).samples
-    first_visits = samples.index[
-        (samples.cohort == "source") & (samples.time == samples.time.min())
-    ]
+    first_visits = samples.index[(samples.cohort == "source") & (samples.time == 0)]
     best = read_json(job.input.summary)["best_candidate"]
     candidate = Intervention.parse(best["hold"], best["duration"]) if best else None
     target = read_json(job.input.target)["pattern"]

@@ -15,10 +15,8 @@ from pbnflow.tables import stacked, write_table
 
 def run(job: Job) -> None:
     settings, annotation = job.analysis, Annotation(job.params.downloads)
-    models = {
-        cohort: job.input[cohort] for cohort in ("source", "reference") if cohort in job.input
-    }
-    networks = {cohort: load_network(path) for cohort, path in models.items()}
+    cohorts = [cohort for cohort in ("source", "reference") if cohort in job.input]
+    networks = {cohort: load_network(job.input[cohort]) for cohort in cohorts}
     wanted = read_json(job.input.target)["pattern"] if job.input.target else settings.target
     target = Condition.of(networks["source"], wanted) if wanted else None
     scores, notes = {}, []
@@ -31,5 +29,7 @@ def run(job: Job) -> None:
         notes += [f"{name}: {note}" for note in dataset.notes]
         if cohort.missing:
             notes.append(f"{name} lacks {listing(cohort.missing)}, or they do not vary there.")
+        if target and "target" not in set(scores[name].measure):
+            notes.append(f"The target is not judged in {name}. Give it cohorts of its own.")
     write_table(job.output.scores, stacked(scores, "cohort"))
     job.note(notes)
