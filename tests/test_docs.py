@@ -7,7 +7,8 @@ import pytest
 import yaml
 
 from docs import config_reference
-from pbnflow.config.workflow import BUNDLE, Config
+from pbnflow.config.workflow import Config
+from pbnflow.files import BUNDLE
 
 DOCS = BUNDLE / "docs"
 PAGES = [BUNDLE / "README.md", BUNDLE / "config/README.md", *sorted(DOCS.glob("*.md"))]
