@@ -1,5 +1,6 @@
 """Real cells: the proteins that an inhibitor moves, and the next sample of unseen yeast strains."""
 
+from collections import defaultdict
 from dataclasses import replace
 from pathlib import Path
 
@@ -12,17 +13,16 @@ from pbnflow.config.analysis import Study
 from pbnflow.data.gene_ids import Annotation
 from pbnflow.data.loading import dataset_of
 from pbnflow.data.priors import load_prior
-from pbnflow.inference.forest import Forest
 from pbnflow.inference.ranking import dyngenie3
 from pbnflow.pipeline import Inference
 
 _DESIGN = ["inhibitor", "stimulus", "minutes", "replicate"]
 
 
-def inhibitor(wells: pd.DataFrame, calls: pd.DataFrame, protein: str) -> pd.Series:
-    """Each method's mean AUROC over the stimuli, for the proteins that move when one is inhibited.
+def inhibitor(wells: pd.DataFrame, calls: dict[str, pd.DataFrame]) -> pd.Series:
+    """Each method's mean AUROC, for the proteins that move when one is inhibited.
 
-    `wells` had no inhibitor. `calls` are 1 for a moved protein, by protein and stimulus.
+    `wells` had no inhibitor. `calls` are by inhibited protein: 1 if moved, by protein and stimulus.
     """
     wells = wells.rename(index="well{}".format)
     table = wells.drop(columns=_DESIGN).T
@@ -35,25 +35,73 @@ def inhibitor(wells: pd.DataFrame, calls: pd.DataFrame, protein: str) -> pd.Seri
         genes={"top": len(table)},
     )
     means = table.T.groupby([wells.stimulus, wells.minutes]).mean()
-    courses = [means.loc[stimulus] for stimulus in calls]
+    courses = [means.loc[stimulus] for stimulus in wells.stimulus.unique()]
     series = [(course.index.to_numpy(float), course.to_numpy().T) for course in courses]
     weights = pd.DataFrame(dyngenie3(series, trees=1000, seed=1), table.index, table.index)
+    correlations = means.corr()
 
-    def scores(stimulus: str) -> dict[str, float]:
-        moved = calls[stimulus].drop(protein).dropna()
+    def scores(protein: str, stimulus: str) -> dict[str, float]:
+        moved = calls[protein][stimulus].drop(protein).dropna()
         rankings = {
-            "correlation": table.T.corr()[protein],
-            "correlation of the means": means.corr()[protein],
+            "correlation": correlations[protein],
             "dynGENIE3": weights.loc[protein],
             "pbnflow": fitted.predict({protein: 0}, treatment=stimulus).change,
         }
         return {name: roc_auc_score(moved, abs(by[moved.index])) for name, by in rankings.items()}
 
-    return pd.DataFrame(map(scores, calls)).mean()
+    cases = [(protein, stimulus) for protein in calls for stimulus in calls[protein]]
+    return pd.DataFrame(scores(*case) for case in cases).mean()
 
 
 def mtor_inhibitor(folder: Path, line: str) -> pd.Series:
     wells = pd.read_csv(folder / f"{line}.tsv", sep="\t").query("inhibitor == 'DMSO'")
     calls = pd.read_csv(folder / "moved_AZD8055.csv", index_col=0).filter(like=f"{line}_")
     calls.columns = calls.columns.str.removeprefix(f"{line}_")
-    return inhibitor(wells, calls, "mTOR_pS2448")
+    return inhibitor(wells, {"mTOR_pS2448": calls})
+
+
+def _own_past(trained: np.ndarray, before: np.ndarray) -> np.ndarray:
+    """Each gene's mean at the visit, and its regression on its own last value. Arrays are by
+    subject, visit and gene."""
+    means = trained.mean(axis=0)
+    earlier, later = (trained - means)[:, :-1], (trained - means)[:, 1:]
+    slopes = (earlier * later).sum(axis=(0, 1)) / (earlier**2).sum(axis=(0, 1))
+    return means[1:] + slopes * (before - means[:-1])
+
+
+def unseen_subjects(visits: pd.DataFrame, folds: int = 5) -> pd.Series:
+    """Each method's squared error in a held-out subject's next sample, as a share of the error
+    of the visit's mean, averaged over the genes. Rows are indexed by subject and time."""
+    visits = visits.sort_index()
+    sheet = visits.index.to_frame(index=False, name=["subject", "time"])
+    sheet.index = [f"s{number:05}" for number in range(len(sheet))]
+    table = visits.set_axis(sheet.index).T.sort_index()
+    settings = {"subject": "subject", "time": {"column": "time"}, "genes": {"top": len(table)}}
+    study, annotation = Study.checked(settings | {"values": "log"}), Annotation("downloads")
+    dataset = dataset_of(table, sheet, study, annotation)
+    prior = load_prior([], table.index, annotation)
+
+    def by_subject(samples: pd.DataFrame) -> np.ndarray:
+        values = table[samples.sort_values(["subject", "time"]).index].to_numpy().T
+        return values.reshape(samples.subject.nunique(), -1, len(table))
+
+    errors: dict[str, np.ndarray] = defaultdict(float)
+    fold_of = pd.factorize(dataset.samples.subject)[0] % folds
+    for fold in range(folds):
+        seen, unseen = dataset.samples[fold_of != fold], dataset.samples[fold_of == fold]
+        fit = Inference(replace(dataset, samples=seen), prior, study, seed=1).fit
+        levels = fit.posteriors["source"].expected(fit.observe(unseen))
+        trained, tested = by_subject(seen), by_subject(unseen)
+        forecasts = {
+            "the visit's mean": trained.mean(axis=0)[1:],
+            "own past and the visit's mean": _own_past(trained, tested[:, :-1]),
+            "pbnflow": fit.scales["source"].values_at(levels).reshape(tested[:, 1:].shape),
+        }
+        for method, forecast in forecasts.items():
+            errors[method] += ((forecast - tested[:, 1:]) ** 2).sum(axis=(0, 1))
+    by_gene = pd.DataFrame(errors)
+    return by_gene.div(by_gene.pop("the visit's mean"), axis=0).mean()
+
+
+def yeast_strains(folder: Path) -> pd.Series:
+    return unseen_subjects(pd.read_csv(folder / "timeseries.tsv", sep="\t", index_col=[0, 1]))

@@ -112,13 +112,12 @@ def compare(challenge: Challenge) -> pd.DataFrame:
     by_odd, by_even = (by_pbnflow(fit_challenge(challenge, h), challenge) for h in (odd, even))
     unseen = by_odd.changes.copy()
     unseen[odd] = by_even.changes[odd]
-    helped = [Forecast(half.edges, unseen, half.doubles) for half in (by_odd, by_even)]
+    halves = [Forecast(half.edges, unseen, half.doubles) for half in (by_odd, by_even)]
+    helped = pd.DataFrame(scores(half, challenge) for half in halves)
     rows = {
         "correlation": scores(by_correlation(challenge), challenge),
         "dynGENIE3": scores(by_dyngenie3(challenge), challenge),
         "pbnflow": scores(alone, challenge) | {"seconds": seconds},
-        "pbnflow, half of the knock-downs": pd.DataFrame(
-            [scores(half, challenge) for half in helped]
-        ).mean(),
+        "pbnflow, half of the knock-downs": helped.mean().to_dict(),
     }
-    return pd.DataFrame(rows).T
+    return pd.DataFrame.from_dict(rows, "index")

@@ -61,7 +61,8 @@ def simulate_screen(seed: int) -> Screen:
     names, stimuli = [f"P{k:02}" for k in range(_MEASURED)], [f"S{k}" for k in range(_STIMULI)]
 
     design = pd.MultiIndex.from_product(
-        [["DMSO"], MINUTES, stimuli, [1, 2]], names=["inhibitor", "minutes", "stimulus", "replicate"]
+        [["DMSO"], MINUTES, stimuli, [1, 2]],
+        names=["inhibitor", "minutes", "stimulus", "replicate"],
     )
     values = np.vstack(signals[:, 0]).repeat(2, axis=0)
     values += rng.normal(size=values.shape) * rng.uniform(0.05, 0.2, _MEASURED)

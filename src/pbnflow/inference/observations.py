@@ -111,7 +111,8 @@ def _series_of(points: list[_Point]) -> Iterator[list[_Step]]:
 
 def _steps_of(points: list[_Point], timing: Timing) -> Iterator[list[_Step]]:
     if timing != "snapshots":
-        yield from _series_of(points)
+        for steps in _series_of(points):  # across a missed visit there is more than one step
+            yield [step for step in steps if timing == "real" or _elapsed(step) == 1]
     for point in points:
         if timing == "snapshots" or point.time == END_POINT:
             yield [_Step(point, point, point.condition)]

@@ -15,9 +15,12 @@ from pbnflow.compiled import Flags, Floats, Ints, kernel, kernel_part
 from pbnflow.inference.known_edges import sign_evidence
 from pbnflow.inference.mechanism import FACTORS, Terms
 
-_SLIPS = np.geomspace(0.02, 0.25, 6)  # how often each kind but the last disobeys its function
+# How often each kind but the last disobeys its function.
+_SLIPS = np.array([0.02, 0.033, 0.055, 0.09, 0.15, 0.25, 0.36, 0.46])
 _LOG_SLIPS, _LOG_OBEYS = np.log(_SLIPS), np.log(1 - _SLIPS)
-_KINDS = np.log(np.append(np.full(len(_SLIPS), 0.5 / len(_SLIPS)), 0.5))  # their prior
+# The kinds' log priors. A gene that nothing regulates is often close to a fair coin.
+_REGULATED = np.log([*[0.08] * 6, 0.015, 0.005, 0.5])
+_UNREGULATED = np.log([*[0.03] * 6, 0.2, 0.32, 0.3])
 _ROWS = 2**FACTORS
 
 
@@ -59,7 +62,7 @@ class Tally(NamedTuple):
         else:
             calls_on = rng.random(calls_on.shape) < calls_on
             free = rng.beta(on + 1, off + 1)
-            shares = np.eye(len(_KINDS))[(kinds + rng.gumbel(size=kinds.shape)).argmax(axis=1)]
+            shares = np.eye(len(_REGULATED))[(kinds + rng.gumbel(size=kinds.shape)).argmax(axis=1)]
         by_kind = np.dstack([_SLIPS + calls_on * (1 - 2 * _SLIPS), free])
         chances = np.einsum("mrk,mk->mr", by_kind, shares)
         return Terms.of_tables(chances, members, self.centres)
@@ -83,10 +86,10 @@ def _count(
 
 
 @kernel_part
-def _weigh_kinds(counts: Floats, kinds: Floats) -> None:
+def _weigh_kinds(counts: Floats, regulated: bool, kinds: Floats) -> None:
     """Fill in each kind's log prior and likelihood, from counts by outcome, stratum and row."""
     for kind in range(len(kinds)):
-        kinds[kind] = _KINDS[kind]
+        kinds[kind] = _REGULATED[kind] if regulated else _UNREGULATED[kind]
     for stratum in range(counts.shape[1]):
         for row in range(counts.shape[2]):
             off, on = counts[0, stratum, row], counts[1, stratum, row]
@@ -105,11 +108,11 @@ def _weigh_kinds(counts: Floats, kinds: Floats) -> None:
 def _pooled(states: Floats, outcomes: Floats, members: Flags) -> tuple[Floats, Floats]:
     """Counts by outcome, model and row, and log weights by model and kind."""
     counts, shares = np.zeros((2, len(members), _ROWS)), np.empty(_ROWS)
-    kinds = np.empty((len(members), len(_KINDS)))
+    kinds = np.empty((len(members), len(_REGULATED)))
     for model in range(len(members)):
         own = np.full(len(states), model)
         _count(states, outcomes, own, np.flatnonzero(members[model]), shares, counts)
-        _weigh_kinds(counts[:, model : model + 1], kinds[model])
+        _weigh_kinds(counts[:, model : model + 1], members[model].any(), kinds[model])
     return counts, kinds
 
 
@@ -129,13 +132,13 @@ def _effect(counts: Floats, bit: int, rows: int) -> float:
 def _evidence(
     states: Floats, outcomes: Floats, strata: Ints, signs: Floats, members: Flags, variants: Ints
 ) -> Floats:
-    evidence, shares, kinds = np.empty(len(members)), np.empty(_ROWS), np.empty(len(_KINDS))
+    evidence, shares, kinds = np.empty(len(members)), np.empty(_ROWS), np.empty(len(_REGULATED))
     for model in range(len(members)):
         inputs, own = np.flatnonzero(members[model]), strata[variants[model]]
         rows = 1 << len(inputs)
         counts = np.zeros((2, own.max() + 1, rows))
         _count(states, outcomes, own, inputs, shares, counts)
-        _weigh_kinds(counts, kinds)
+        _weigh_kinds(counts, rows > 1, kinds)
         evidence[model] = kinds.max() + np.log(np.exp(kinds - kinds.max()).sum())
         for place, gene in enumerate(inputs):
             if gene < len(signs):
