@@ -108,8 +108,8 @@ def _distributions(results: AnalysisResults) -> Figure:
         "rest, off and on are only the low and high ends of one spread."
     )
     if len(shown) < len(table):
-        caption += f" {len(names)} genes and {len(samples)} samples are drawn; the table has all."
-    table = table.merge(cuts[["gene", "cohort", "threshold"]])
+        caption += f" {len(names)} genes and {len(samples)} samples are drawn, of core_values.tsv."
+    table = shown.merge(cuts[["gene", "cohort", "threshold"]])
     return Figure("thresholds", "Distributions and thresholds", caption, table, chart)
 
 

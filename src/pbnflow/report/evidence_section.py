@@ -1,6 +1,7 @@
 """How far the data bear the network out: shown directions, held-out subjects, a planted truth."""
 
 import altair as alt
+import numpy as np
 
 from pbnflow.evidence.verdict import LEAST_SKILL
 from pbnflow.report import style
@@ -47,7 +48,9 @@ def _held_out(results: AnalysisResults) -> Figure | str:
     if own.empty:
         return "There are too few subjects to hold any out, so the rules' forecasts are untested."
     margins = own.baseline_brier - own.brier
-    shown = own.loc[margins.nlargest(style.MOST_ROWS).index].rename(columns=_FORECASTS)
+    best_first = own.loc[margins.sort_values(ascending=False).index].rename(columns=_FORECASTS)
+    ranks = np.linspace(0, len(own) - 1, min(len(own), style.MOST_ROWS)).round().astype(int)
+    shown = best_first.iloc[ranks]
     long = shown.melt("gene", list(_FORECASTS.values()), "forecast", "score")
     base = alt.Chart(long).encode(
         alt.X("score:Q", title="Brier score (lower is better)", axis=alt.Axis(tickCount=6)),
@@ -63,14 +66,14 @@ def _held_out(results: AnalysisResults) -> Figure | str:
     predicting = (margins > LEAST_SKILL * own.baseline_brier).sum()
     caption = (
         "Each gene is forecast in held-out subjects. A rule is of use where its Brier score is at "
-        f"least {LEAST_SKILL:.0%} below the base rate's: {predicting} of {len(own)} are."
+        f"least {LEAST_SKILL:.0%} below the base rate's, as for {predicting} of {len(own)} genes."
     )
     if results.summary["rests_on"]["transitions"]:
         caption += " A gene's own past can be enough for that, so it shows no regulation."
     else:
         caption += " Here the forecast is from other genes of the same sample, not of the future."
     if len(shown) < len(own):
-        caption += f" The best {len(shown)} are drawn."
+        caption += f" {len(shown)} are drawn, evenly from the best to the worst."
     return Figure("held_out", "Do the rules predict other subjects?", caption, table, chart, cohort)
 
 

@@ -29,8 +29,8 @@ _HEADINGS = {
     "assured": "assured gain",
     "ranks_first": "best in resamples",
     "routed": "links shown",
-    "in_target_at_end": "in the target at the deadline",
-    "sham_at_end": "the same, with no hold",
+    "in_target_at_end": "in target at end",
+    "sham_at_end": "at end, no hold",
     "episodes": "simulated episodes",
 }
 _EFFECT = ["hold", "length", "follow_up", "gain", "success", "sham", "window", "judged_on"]

@@ -93,7 +93,7 @@ def lay_out(genes: Sequence[str], edges: Sequence[tuple[str, str]]) -> Layout:
     number = {gene: index for index, gene in enumerate(genes)}
     pairs = np.array([(number[a], number[b]) for a, b in set(edges)], int).reshape(-1, 2)
     ends = np.bincount(pairs.ravel(), minlength=len(genes))
-    widths = np.array([_PADDING + _LETTER * len(label(gene)) for gene in genes])
+    widths = np.array([_PADDING + _LETTER * max(len(label(gene)), 3) for gene in genes])
     outlines = 2 * widths + (np.pi - 2) * _LEAST_HEIGHT
     growth = np.maximum(1.3 * EDGE_ROOM * ends - outlines, 0) / np.pi
     widths, heights = widths + growth, _LEAST_HEIGHT + growth
