@@ -17,7 +17,7 @@ MOVED = 0.2  # a gene further than this from its mean at time 0 has moved
 
 
 @dataclass(frozen=True)
-class Forecast:
+class Answers:
     """A method's answers, by regulator or knocked-out gene, and gene."""
 
     edges: np.ndarray
@@ -53,7 +53,7 @@ def fit_challenge(challenge: Challenge, knocked_down: np.ndarray | None = None) 
     )
 
 
-def by_pbnflow(fitted: Fitted, challenge: Challenge) -> Forecast:
+def by_pbnflow(fitted: Fitted, challenge: Challenge) -> Answers:
     genes = np.array(challenge.genes)
 
     def changes(held: np.ndarray) -> pd.Series:
@@ -62,19 +62,19 @@ def by_pbnflow(fitted: Fitted, challenge: Challenge) -> Forecast:
     edges = fitted.edges.pivot(index="regulator", columns="gene", values="probability")
     singles = [changes(held) for held in np.arange(len(genes))[:, None]]
     doubles = [changes(pair) for pair in challenge.pairs]
-    return Forecast(edges.loc[genes, genes].to_numpy(), np.array(singles), np.array(doubles))
+    return Answers(edges.loc[genes, genes].to_numpy(), np.array(singles), np.array(doubles))
 
 
-def by_correlation(challenge: Challenge) -> Forecast:
+def by_correlation(challenge: Challenge) -> Answers:
     correlations = np.corrcoef(np.vstack(challenge.series).T)
-    return Forecast(abs(correlations), -correlations, -correlations[challenge.pairs].sum(axis=1))
+    return Answers(abs(correlations), -correlations, -correlations[challenge.pairs].sum(axis=1))
 
 
-def by_dyngenie3(challenge: Challenge) -> Forecast:
+def by_dyngenie3(challenge: Challenge) -> Answers:
     """Its weights say which genes move, but not which way."""
     series = [(TIMES.astype(float), values.T) for values in challenge.series]
     weights = dyngenie3(series, trees=1000 if len(challenge.edges) <= 10 else 100, seed=1)
-    return Forecast(weights, weights, weights[challenge.pairs].sum(axis=1), signed=False)
+    return Answers(weights, weights, weights[challenge.pairs].sum(axis=1), signed=False)
 
 
 def _hits(predicted: np.ndarray, measured: np.ndarray, signed: bool) -> tuple[float, float]:
@@ -86,16 +86,16 @@ def _hits(predicted: np.ndarray, measured: np.ndarray, signed: bool) -> tuple[fl
     return roc_auc_score(moved, abs(predicted)), right
 
 
-def scores(forecast: Forecast, challenge: Challenge) -> dict[str, float]:
+def scores(answers: Answers, challenge: Challenge) -> dict[str, float]:
     """Held genes are not scored."""
     resting, own = challenge.series[:, 0].mean(axis=0), np.eye(len(challenge.edges), dtype=bool)
-    found = {"edges": average_precision_score(challenge.edges[~own], forecast.edges[~own])}
+    found = {"edges": average_precision_score(challenge.edges[~own], answers.edges[~own])}
     found["knock-outs"], found["direction"] = _hits(
-        forecast.changes[~own], (challenge.knockouts - resting)[~own], forecast.signed
+        answers.changes[~own], (challenge.knockouts - resting)[~own], answers.signed
     )
     free = ~own[challenge.pairs].any(axis=1)
     found["doubles"], found["doubles' direction"] = _hits(
-        forecast.doubles[free], (challenge.doubles - resting)[free], forecast.signed
+        answers.doubles[free], (challenge.doubles - resting)[free], answers.signed
     )
     return found
 
@@ -112,7 +112,7 @@ def compare(challenge: Challenge) -> pd.DataFrame:
     by_odd, by_even = (by_pbnflow(fit_challenge(challenge, h), challenge) for h in (odd, even))
     unseen = by_odd.changes.copy()
     unseen[odd] = by_even.changes[odd]
-    halves = [Forecast(half.edges, unseen, half.doubles) for half in (by_odd, by_even)]
+    halves = [Answers(half.edges, unseen, half.doubles) for half in (by_odd, by_even)]
     helped = pd.DataFrame(scores(half, challenge) for half in halves)
     rows = {
         "correlation": scores(by_correlation(challenge), challenge),

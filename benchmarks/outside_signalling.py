@@ -17,7 +17,7 @@ _MOVED = 0.2  # log2 units, averaged over the times
 
 
 @dataclass(frozen=True)
-class Screen:
+class InhibitorPanel:
     wells: pd.DataFrame
     calls: dict[str, pd.DataFrame]  # by inhibited protein: 1 if moved, by protein and stimulus
 
@@ -53,7 +53,7 @@ class _Cascade:
         return np.array(seen)
 
 
-def simulate_screen(seed: int) -> Screen:
+def simulate_screen(seed: int) -> InhibitorPanel:
     rng = np.random.default_rng(seed)
     measured = rng.permutation(_PROTEINS)[:_MEASURED]
     working = np.vstack([np.ones(_PROTEINS), 1 - np.eye(_PROTEINS)[measured]])
@@ -74,4 +74,4 @@ def simulate_screen(seed: int) -> Screen:
         for protein, name in enumerate(names)
         if np.delete(moved[protein], protein, axis=1).sum(axis=1).min() >= 3
     }
-    return Screen(pd.DataFrame(values, design, names).reset_index(), calls)
+    return InhibitorPanel(pd.DataFrame(values, design, names).reset_index(), calls)

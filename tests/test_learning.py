@@ -65,7 +65,7 @@ def test_rules_keep_their_signs_and_an_unseen_row_stays_uncertain():
 
 @pytest.mark.parametrize("switches", [False, True])
 def test_genes_that_nothing_regulates_seldom_get_a_regulator(switches):
-    levels = np.random.default_rng(0).normal(0.5, 0.15, (10, 2, 60, 8)).clip(0, 1)
+    levels = np.random.default_rng(0).normal(0.5, 0.15, (30, 2, 60, 8)).clip(0, 1)
     networks = [learned(study > 0.5 if switches else study).network for study in levels]
     assert np.mean([bool(r.regulators) for n in networks for r in n.rules.values()]) <= 0.08
 
@@ -176,8 +176,8 @@ def test_rates_come_out_in_the_users_unit_from_uneven_gaps(relaxing):
 def test_a_hold_is_predicted_to_reach_its_targets_targets(relaxing):
     predicted = relaxing.predict({"b": 0})
     assert predicted.change["c"] == pytest.approx(-predicted.change["b"], abs=0.1)
-    assert predicted.low["c"] > 0
-    assert predicted.low["a"] <= 0 <= predicted.high["a"]
+    assert predicted.low["c"] > 0.2
+    assert abs(predicted.loc["a"]).max() < 0.05
     with pytest.raises(InputError, match="0 or 1"):
         relaxing.predict({"b": 2})
     with pytest.raises(InputError, match="no 'drug'"):

@@ -7,3 +7,5 @@ analyses:
     subject: Replicates
     time: {column: Timepoint, unit: hours}
     treatment: Condition
+    target: {IL2RA: 0, IFNG: 0}
+    genes: {include: [BATF, CD69, IL2, IRF4, MYC, NR4A1, TBX21]}

@@ -87,9 +87,20 @@ class AveragedModels(Posterior):
             blind[..., [gene, self.basis.first_bend + gene]] = 0
             aims[observations.steady, gene] = likely.aims(blind)[:, 0, gene]
 
-        variants = [np.bincount(f.models.variants, f.weights, len(self.rates)) for f in self.fits]
-        kept = (np.array(variants) @ remaining(self.rates, observations.elapsed)).T
+        kept = self._remaining(observations.elapsed)
         return (kept * observations.before + (1 - kept) * aims).clip(0, 1)
+
+    def _remaining(self, elapsed: Floats) -> Floats:
+        """By gap and gene, averaged over the gene's rates."""
+        variants = [np.bincount(f.models.variants, f.weights, len(self.rates)) for f in self.fits]
+        return (np.array(variants) @ remaining(self.rates, elapsed)).T
+
+    @cached_property
+    def _paces(self) -> Floats:
+        """In real time, a gene goes half of its way at most, or the steps would overshoot."""
+        if self.observations.timing != "real":
+            return super()._paces
+        return (1 - self._remaining(np.array([2 * (self._step_length or 1)]))[0]).clip(max=0.5)
 
     @property
     def _edge_probabilities(self) -> Floats:

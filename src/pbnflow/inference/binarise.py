@@ -11,35 +11,40 @@ _MOST_ROUNDS = 200
 
 
 @kernel
-def _mixture(values: Floats) -> tuple[float, float]:
+def _mixture(ordered: Floats) -> tuple[float, float]:
     """Two Gaussians of one variance, started like mclust from a split at the median.
 
     Gives the point midway between their means, and the log-likelihood.
     """
-    size = len(values)
-    upper = np.zeros(size)  # each sorted value's share in the upper class
+    size = len(ordered)
+    upper = np.zeros(size)  # each value's share in the upper class
     upper[size // 2 :] = 1
-    ordered = np.sort(values)
     likelihood, previous, earlier = -np.inf, -np.inf, -np.inf
     for _ in range(_MOST_ROUNDS + 1):
-        lower = 1 - upper
-        low = (lower * ordered).sum() / (lower.sum() + 1e-15)
-        high = (upper * ordered).sum() / (upper.sum() + 1e-15)
-        within = lower * (ordered - low) ** 2 + upper * (ordered - high) ** 2
-        variance = within.mean() + _LEAST_VARIANCE
-        log_low = np.log(lower.mean()) - (ordered - low) ** 2 / (2 * variance)
-        log_high = np.log(upper.mean()) - (ordered - high) ** 2 / (2 * variance)
-        log_either = np.logaddexp(log_low, log_high)
-        upper = np.exp(log_high - log_either)
-        earlier, previous = previous, likelihood
-        likelihood = log_either.mean() - np.log(2 * np.pi * variance) / 2
+        lows = highs = low = high = 0.0
+        for k in range(size):
+            lows, low = lows + 1 - upper[k], low + (1 - upper[k]) * ordered[k]
+            highs, high = highs + upper[k], high + upper[k] * ordered[k]
+        low, high = low / (lows + 1e-15), high / (highs + 1e-15)
+        variance = _LEAST_VARIANCE
+        for k in range(size):
+            to_low, to_high = (ordered[k] - low) ** 2, (ordered[k] - high) ** 2
+            variance += ((1 - upper[k]) * to_low + upper[k] * to_high) / size
+
+        earlier, previous, likelihood = previous, likelihood, -np.log(2 * np.pi * variance) / 2
+        for k in range(size):
+            log_low = np.log(lows / size) - (ordered[k] - low) ** 2 / (2 * variance)
+            log_high = np.log(highs / size) - (ordered[k] - high) ** 2 / (2 * variance)
+            log_either = np.logaddexp(log_low, log_high)
+            upper[k] = np.exp(log_high - log_either)
+            likelihood += log_either / size
         if abs(previous - earlier) < _TOLERANCE:
             break
     return (low + high) / 2, size * likelihood
 
 
 def _mixtures(values: Floats) -> Floats:
-    return np.array([_mixture(row) for row in np.array(values, float, order="C")]).T
+    return np.array([_mixture(np.sort(row).astype(float)) for row in values]).T
 
 
 def _split(values: Floats, smallest_class: float) -> Floats:

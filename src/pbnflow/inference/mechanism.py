@@ -98,7 +98,15 @@ class Terms(NamedTuple):
     def table(self, basis: Basis, most: int) -> tuple[Ints, Floats]:
         """One model's inputs, and its truth table with the first of them on top. Past `most`
         inputs, the weakest treatments are left out."""
-        return _table(self.factors, self.coefficients, basis.origins, len(basis.centres), most)
+        genes, nodes = len(basis.centres), len(basis.origins)
+        terms = zip(self.factors.tolist(), self.coefficients.tolist(), strict=True)
+        weakness = {
+            first: -np.inf if first < genes else -abs(coefficient)
+            for (first, second, *_), coefficient in terms
+            if 0 <= first < nodes and second == ONE
+        }
+        inputs = np.array(sorted(sorted(weakness, key=weakness.__getitem__)[:most]), np.int64)
+        return inputs, _table(self.factors, self.coefficients, basis.origins, inputs)
 
 
 class Mechanism(NamedTuple):
@@ -142,12 +150,23 @@ def _sum_terms(
 
 
 @kernel
+def listed(flags: Flags) -> Ints:
+    """NumPy's `flatnonzero`, which is slow to compile."""
+    places, count = np.empty(len(flags), np.int64), 0
+    for place in range(len(flags)):
+        places[count] = place
+        count += flags[place]
+    return places[:count]
+
+
+@kernel
 def _polynomials(chances: Floats, members: Flags, centres: Floats) -> tuple[Ints, Ints, Floats]:
     models = np.empty(chances.size, np.int64)
-    factors = np.full((chances.size, FACTORS), ONE, np.int16)
+    factors = np.empty((chances.size, FACTORS), np.int16)
+    factors[:] = ONE
     coefficients, first = np.empty(chances.size), 0
     for model in range(len(members)):
-        inputs = np.flatnonzero(members[model])
+        inputs = listed(members[model])
         count = 1 << len(inputs)
         for term in range(count):
             models[first + term], coefficients[first + term] = model, chances[model, term]
@@ -166,18 +185,7 @@ def _polynomials(chances: Floats, members: Flags, centres: Floats) -> tuple[Ints
 
 
 @kernel
-def _table(
-    factors: Ints, coefficients: Floats, origins: Floats, genes: int, most: int
-) -> tuple[Ints, Floats]:
-    strengths = np.zeros(len(origins))
-    for term in range(len(factors)):
-        first = factors[term, 0]
-        if 0 <= first < len(origins) and factors[term, 1] == ONE:
-            strengths[first] = np.inf if first < genes else abs(coefficients[term])
-    while np.count_nonzero(strengths) > most:
-        strengths[np.where(strengths > 0, strengths, np.inf).argmin()] = 0
-
-    inputs = np.flatnonzero(strengths)
+def _table(factors: Ints, coefficients: Floats, origins: Floats, inputs: Ints) -> Floats:
     chances, features = np.zeros(1 << len(inputs)), np.zeros(len(origins))
     for row in range(len(chances)):
         for place, candidate in enumerate(inputs):
@@ -188,4 +196,4 @@ def _table(
                 if factor != ONE:  # bends and offsets are no part of a table
                     product *= features[factor] if factor < len(origins) else 0
             chances[row] += product
-    return inputs, chances
+    return chances

@@ -52,6 +52,11 @@ class Posterior(ABC):
     @abstractmethod
     def _plausible(self) -> Mechanism: ...
 
+    @property
+    def _paces(self) -> Floats:
+        """The share of its way that each gene goes in one step of a prediction."""
+        return np.ones(len(self.observations.genes))
+
     @cached_property
     def edges(self) -> pd.DataFrame:
         """Every ordered pair of two genes, the most probable edge first."""
@@ -119,7 +124,10 @@ class Posterior(ABC):
         return levels
 
     def _treated(self, treatment: str | None) -> Floats:
-        names = self.observations.treatments
+        """With none named, no treatment; or their mean, where no sample went without."""
+        names, treated = self.observations.treatments, self.observations.treated
+        if not treatment and treated.any(axis=1).all():
+            return treated.mean(axis=0)
         node = treatment and input_name(treatment, self.observations.genes)
         if node and node not in names:
             raise InputError(f"treatment: the data have no {node!r}. {suggestion(node, names)}")
@@ -138,17 +146,14 @@ class Posterior(ABC):
         return self.observations.before[free if free.any() else opening].mean(axis=0)
 
     def _settled(self, mechanism: Mechanism, holds: Floats, treated: Floats) -> Floats:
-        """Levels by hold, model and gene: their mean over the last third of the steps.
-
-        In real time, half steps lead to the steady state, which does not depend on the rates.
-        """
-        pace, steps = (0.5, 2 * STEPS) if self.observations.timing == "real" else (1, STEPS)
+        """Levels by hold, model and gene: their mean over the last third of the steps."""
+        steps = 2 * STEPS if self.observations.timing == "real" else STEPS
         free, holds = np.isnan(holds[:, None]), holds[:, None]
         levels = np.where(free, np.tile(self._start, (mechanism.model_count, 1)), holds)
         late = np.zeros_like(levels)
         for step in range(steps):
             aims = mechanism.aims(self.basis.features(levels, treated)).clip(self.scale.absent, 1)
-            levels += free * pace * (aims - levels)
+            levels += free * self._paces * (aims - levels)
             if step >= steps - steps // 3:
                 late += levels
         return late / (steps // 3)

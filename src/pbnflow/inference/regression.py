@@ -165,7 +165,9 @@ def _fit(
             if 0 <= gene < regression.genes and factors[term, 1] == ONE:
                 evidence[model] += sign_evidence(regression.signs[gene], solution[term])
         if len(noise):
-            all_factors[model] = factors
-            coefficients[model, :count] = solution[:count] * priors[:count]
+            for term in range(count):
+                coefficients[model, term] = solution[term] * priors[term]
+                for place in range(FACTORS):
+                    all_factors[model, term, place] = factors[term, place]
             coefficients[model, 0] += regression.mean
     return evidence, all_factors, coefficients

@@ -19,14 +19,14 @@ from pbnflow.inference.regression import MOST_GENE_TERMS, Regression
 from pbnflow.inference.scale import Scale
 from pbnflow.inference.search import Likelihood, Models, search
 from pbnflow.inference.smoothing import Smoother
-from pbnflow.inference.tally import Tally
+from pbnflow.inference.flips import FlipCounts
 
 # Prior standard deviations of coefficients, in levels.
 _SLOPE, _TREATMENT, _CONSTANT = 0.6, 0.4, 0.5
 _OCCASIONS = (0.0, 0.05, 0.2)
 _LEAST_SWAY = 0.2
-_RATES = 7
-_SLACK = 4.0  # in variances of the gene; it keeps a wide rule from winning on a few odd samples
+_RATES = 8
+_SLACK = 4.0  # in squared errors of a plain guess; a wide rule must not win on a few odd samples
 
 _UNDECIDED = 0.08  # a gene is taken to flip if level * (1 - level) is on average below this
 _TABULATED_TREATMENTS = 2  # more would leave a truth table no room for genes
@@ -43,8 +43,10 @@ def _rates(observations: Observations) -> Floats:
     if timed.timing != "real" or not len(timed):
         return np.array([np.inf])
     longest = np.bincount(timed.series, timed.elapsed).max()
-    return np.geomspace(
-        min(2 / longest, 0.3 / timed.elapsed.min()), 3 / timed.elapsed.min(), _RATES
+    least = timed.elapsed.min()
+    # A gene that all but stands still needs no regulator to keep its subjects apart.
+    return np.append(
+        0.01 / longest, np.geomspace(min(1.5 / longest, 0.3 / least), 3 / least, _RATES)
     )
 
 
@@ -85,22 +87,23 @@ class _Likelihoods:
         weights, after = seen.weight * ~seen.held[:, gene], seen.after[:, gene]
         flips = np.mean(after * (1 - after)) < _UNDECIDED
         if flips and np.isinf(self.rates[0]) and len(seen.treatments) <= _TABULATED_TREATMENTS:
-            return self._tally(gene, weights, signs.copy())
+            return self._flip_counts(gene, weights, signs.copy())
         return self._regression(gene, weights, signs.copy())
 
-    def _tally(self, gene: int, weights: Floats, signs: Floats) -> Tally:
+    def _flip_counts(self, gene: int, weights: Floats, signs: Floats) -> FlipCounts:
         seen = self.observations
         states = np.hstack([seen.before > 0.5, seen.treated])
         states[seen.steady, gene] = 0.5  # a steady level must not vouch for itself
         on = seen.after[:, gene] > 0.5
         outcomes = np.column_stack([weights * ~on, weights * on])
-        return Tally(states, outcomes, self.strata, self.basis.origins, signs)
+        return FlipCounts(states, outcomes, self.strata, self.basis.origins, signs)
 
     def _regression(self, gene: int, weights: Floats, signs: Floats) -> Regression:
         seen, count = self.observations, max(weights.sum(), 1)
         before, after = seen.before[:, gene], seen.after[:, gene]
         mean = weights @ after / count if weights.any() else 0.5
-        variance = weights @ (after - mean) ** 2 / count
+        guesses = mean, np.where(np.isinf(self.rates[0]) | seen.steady, mean, before)
+        variance = min(weights @ (after - guess) ** 2 for guess in guesses) / count
 
         features = self.features.copy()
         features[np.ix_([gene, self.basis.first_bend + gene], seen.steady)] = 0

@@ -7,7 +7,7 @@ import numpy as np
 from pbnflow.compiled import Flags, Floats, Ints
 from pbnflow.config.learning import Rules
 from pbnflow.inference.regression import Regression
-from pbnflow.inference.tally import Tally
+from pbnflow.inference.flips import FlipCounts
 
 _BEAM = 8  # models whose neighbours are tried in one round
 _ROUNDS = 12
@@ -15,7 +15,7 @@ _WINDOW = 6.0  # a model whose log posterior is so far below the best leads nowh
 _PAIRED = 24  # among so many genes every pair is tried, as XOR shows in neither gene alone
 _KEPT = 2000
 
-Likelihood = Regression | Tally
+Likelihood = Regression | FlipCounts
 
 
 class Models(NamedTuple):

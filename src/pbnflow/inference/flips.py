@@ -13,7 +13,7 @@ from scipy.special import expit, softmax
 
 from pbnflow.compiled import Flags, Floats, Ints, kernel, kernel_part
 from pbnflow.inference.known_edges import sign_evidence
-from pbnflow.inference.mechanism import FACTORS, Terms
+from pbnflow.inference.mechanism import FACTORS, Terms, listed
 
 # How often each kind but the last disobeys its function.
 _SLIPS = np.array([0.02, 0.033, 0.055, 0.09, 0.15, 0.25, 0.36, 0.46])
@@ -24,7 +24,7 @@ _UNREGULATED = np.log([*[0.03] * 6, 0.2, 0.32, 0.3])
 _ROWS = 2**FACTORS
 
 
-class Tally(NamedTuple):
+class FlipCounts(NamedTuple):
     """A model is a set of candidates, which are genes and then treatments, and a variant, which
     says whether each occasion has a table of its own."""
 
@@ -49,7 +49,10 @@ class Tally(NamedTuple):
 
     def evidence(self, members: Flags, variants: Ints) -> Floats:
         """The log of each model's marginal likelihood."""
-        return _evidence(*self[:3], self.signs, members, variants)
+        tables = int(self.strata.max()) + 1
+        return _evidence(
+            self.states, self.outcomes, self.strata, tables, self.signs, members, variants
+        )
 
     def terms(
         self, members: Flags, variants: Ints, rng: np.random.Generator | None = None
@@ -108,11 +111,12 @@ def _weigh_kinds(counts: Floats, regulated: bool, kinds: Floats) -> None:
 def _pooled(states: Floats, outcomes: Floats, members: Flags) -> tuple[Floats, Floats]:
     """Counts by outcome, model and row, and log weights by model and kind."""
     counts, shares = np.zeros((2, len(members), _ROWS)), np.empty(_ROWS)
-    kinds = np.empty((len(members), len(_REGULATED)))
+    kinds, together = np.empty((len(members), len(_REGULATED))), np.empty(len(states), np.int64)
     for model in range(len(members)):
-        own = np.full(len(states), model)
-        _count(states, outcomes, own, np.flatnonzero(members[model]), shares, counts)
-        _weigh_kinds(counts[:, model : model + 1], members[model].any(), kinds[model])
+        inputs = listed(members[model])
+        together[:] = model
+        _count(states, outcomes, together, inputs, shares, counts)
+        _weigh_kinds(counts[:, model : model + 1], len(inputs) > 0, kinds[model])
     return counts, kinds
 
 
@@ -128,18 +132,34 @@ def _effect(counts: Floats, bit: int, rows: int) -> float:
     return effect
 
 
+@kernel_part
+def _log_sum(logs: Floats) -> float:
+    highest, total = -np.inf, 0.0
+    for value in logs:
+        highest = max(highest, value)
+    for value in logs:
+        total += np.exp(value - highest)
+    return highest + np.log(total)
+
+
 @kernel
 def _evidence(
-    states: Floats, outcomes: Floats, strata: Ints, signs: Floats, members: Flags, variants: Ints
+    states: Floats,
+    outcomes: Floats,
+    strata: Ints,
+    tables: int,
+    signs: Floats,
+    members: Flags,
+    variants: Ints,
 ) -> Floats:
     evidence, shares, kinds = np.empty(len(members)), np.empty(_ROWS), np.empty(len(_REGULATED))
     for model in range(len(members)):
-        inputs, own = np.flatnonzero(members[model]), strata[variants[model]]
+        inputs, own = listed(members[model]), strata[variants[model]]
         rows = 1 << len(inputs)
-        counts = np.zeros((2, own.max() + 1, rows))
+        counts = np.zeros((2, tables, rows))
         _count(states, outcomes, own, inputs, shares, counts)
         _weigh_kinds(counts, rows > 1, kinds)
-        evidence[model] = kinds.max() + np.log(np.exp(kinds - kinds.max()).sum())
+        evidence[model] = _log_sum(kinds)
         for place, gene in enumerate(inputs):
             if gene < len(signs):
                 evidence[model] += sign_evidence(signs[gene], _effect(counts, 1 << place, rows))
