@@ -11,6 +11,7 @@ import numpy as np
 from pbnflow.compiled import Floats
 from pbnflow.config.learning import Rules
 from pbnflow.inference.averaging import AveragedModels, GeneFit, remaining
+from pbnflow.inference.flips import FlipCounts
 from pbnflow.inference.known_edges import KnownEdges
 from pbnflow.inference.mechanism import Basis
 from pbnflow.inference.observations import Observations
@@ -19,7 +20,6 @@ from pbnflow.inference.regression import MOST_GENE_TERMS, Regression
 from pbnflow.inference.scale import Scale
 from pbnflow.inference.search import Likelihood, Models, search
 from pbnflow.inference.smoothing import Smoother
-from pbnflow.inference.flips import FlipCounts
 
 # Prior standard deviations of coefficients, in levels.
 _SLOPE, _TREATMENT, _CONSTANT = 0.6, 0.4, 0.5

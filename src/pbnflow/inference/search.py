@@ -6,8 +6,8 @@ import numpy as np
 
 from pbnflow.compiled import Flags, Floats, Ints
 from pbnflow.config.learning import Rules
-from pbnflow.inference.regression import Regression
 from pbnflow.inference.flips import FlipCounts
+from pbnflow.inference.regression import Regression
 
 _BEAM = 8  # models whose neighbours are tried in one round
 _ROUNDS = 12
