@@ -7,13 +7,18 @@ import pytest
 from benchmarks import negative_controls
 from benchmarks.studies import NEGATIVE_CONTROLS, Handed, idle_knock_downs, planted, visits_of
 from pbnflow.config.analysis import Study
+from pbnflow.control.intervention import Intervention
+from pbnflow.control.problem import ControlProblem
 from pbnflow.data.gene_ids import Annotation
 from pbnflow.data.loading import dataset_of
 from pbnflow.evidence.links import Link, routes
+from pbnflow.evidence.pairs_needed import pairs_needed
 from pbnflow.evidence.recovery import true_gains
 from pbnflow.evidence.spread import spreads
 from pbnflow.evidence.subjects import Subjects
+from pbnflow.network.model import Network
 from pbnflow.network.parser import parse_formula
+from pbnflow.network.rule import Rule
 
 QUICK = {"evidence": {"resamples": 40}, "ranking": {"trees": 20}}
 
@@ -79,7 +84,17 @@ def test_too_few_pairs_are_told_how_many_would_do():
     handed, _ = lever(2, subjects=14)
     summary = handed.fit(**QUICK, target={"SIM03": 0}).verdict().summary
     assert not summary["supported"]
-    assert 14 < summary["pairs_needed"] <= 120
+    assert f"about {summary['pairs_needed']} subjects" in summary["explanation"]
+
+
+def test_noisier_rules_need_more_pairs():
+    def needed(noise):
+        copy = Rule.from_chances(np.array([noise, 1 - noise]), ["A"])
+        problem = ControlProblem(Network({"A": copy, "B": copy}, ("A", "B")), target={"B": 0})
+        return pairs_needed(problem, [Intervention.of({"A": 0})], 100, more_than=0, seed=0)
+
+    assert 30 <= needed(0.05) < needed(0.2)
+    assert needed(0.45) is None
 
 
 def test_replicates_of_a_visit_count_once():

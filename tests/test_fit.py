@@ -95,7 +95,8 @@ def test_the_gap_of_one_gene_has_newcombes_interval(halves, fitted):
     healthy = (last.condition == "healthy").to_numpy()
     off = np.where(healthy, np.arange(len(last)) % 60 < 48, np.arange(len(last)) % 60 < 18)
     levels = pd.DataFrame([1.0 - off, 1.0 * off], [MARKER, DRIVER], last.index)
-    row = fitted.score(levels, last, values="levels").set_index("item").loc[f"{MARKER}=0"].iloc[-1]
+    scores = fitted.score(levels, last, values="levels").set_index(["measure", "item"]).sort_index()
+    row = scores.loc["gene"].loc[f"{MARKER}=0"]
     well, ill = (binomtest(k, 60).proportion_ci(method="wilson") for k in (48, 18))
     assert row.value == pytest.approx(0.5)
     assert row.low == pytest.approx(0.5 - np.hypot(0.8 - well.low, ill.high - 0.3))
