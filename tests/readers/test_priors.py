@@ -199,6 +199,18 @@ def test_a_table_that_kept_its_own_names(read, text, measured, edges):
     assert drawn(read(text, measured.split())) == edges
 
 
+@pytest.mark.parametrize(
+    ("text", "edges"),
+    [
+        ("TF,TG\nJUN,AXL\n", "JUN-?AXL"),
+        ("AXL 1 JUN\nJUN 1 TF TG\n", "AXL->JUN JUN->TF JUN->TG"),
+        ("Gene1,Gene2\nJUN,AXL\n", "Gene1-?Gene2 JUN-?AXL"),
+    ],
+)
+def test_genes_that_look_like_titles(read, text, edges):
+    assert drawn(read(text, ["AXL", "Gene1", "Gene2", "JUN", "TF", "TG"])) == edges
+
+
 def test_a_tables_row_numbers_are_not_looked_up_for_the_prior(read):
     with pytest.raises(InputError, match="same kind of name"):
         read("A1BG,A2M\n", ["1", "2", "3"])

@@ -21,7 +21,7 @@ _BOOLEANS = {"True": ("true", "on", "yes"), "False": ("false", "off", "no")}
 
 
 @dataclass(frozen=True)
-class Selection:
+class ChosenRows:
     """The sheet's rows, each by its line."""
 
     samples: pd.DataFrame
@@ -86,7 +86,7 @@ def _ranks(sheet: Sheet, column: str, groups: Sequence[Sequence[str]], setting: 
     return ranks
 
 
-def select(sheet: Sheet, names: pd.Series, design: Design) -> Selection:
+def select(sheet: Sheet, names: pd.Series, design: Design) -> ChosenRows:
     samples = pd.DataFrame({"cohort": "source", "subject": names, "time": 0.0})
     reasons = pd.Series("", names.index)
 
@@ -117,7 +117,7 @@ def select(sheet: Sheet, names: pd.Series, design: Design) -> Selection:
 
     if len(unnamed := names.index[(names == "") & (reasons == "")]):
         raise InputError(f"{sheet.place(unnamed[0])}: the sample has no name. Give it one.")
-    return Selection(samples[reasons == ""], reasons[(reasons != "") & (names != "")])
+    return ChosenRows(samples[reasons == ""], reasons[(reasons != "") & (names != "")])
 
 
 def _times(sheet: Sheet, time: Time, wanted: pd.Series) -> pd.Series:

@@ -1,16 +1,16 @@
 """Genes and edges from a table: which column is which is told by its title and by its genes."""
 
 import re
-from collections.abc import Iterable, Mapping, Sequence
-from itertools import pairwise
+from collections.abc import Mapping, Sequence
+from itertools import pairwise, zip_longest
 
 import pandas as pd
 
 from pbnflow.data.gene_ids import CROWDED, crowding
 from pbnflow.data.grid import Grid
 from pbnflow.data.relations import (
-    Edge,
     Knowledge,
+    PriorEdge,
     all_numbers,
     called,
     describe,
@@ -35,6 +35,7 @@ _GENE = r"(hgnc|gene|protein)(symbol|name|id)?s?|symbols?"
 # Cells.
 _GATE = r"and\d+"  # CellNOpt's node for a conjunction
 _NAME = re.compile(r"[^\W\d][\w.-]*")
+_MOST_COLUMNS = 30  # of a table with no header
 
 
 def names_in(cell: str) -> list[str]:
@@ -53,7 +54,10 @@ def _members(cell: str, measured: Measured) -> list[str]:
     return names if known > bool(is_plain_name) else [cell]
 
 
-def _known_titles(row: Iterable[str]) -> int:
+def _known_titles(row: Sequence[str], measured: Measured) -> int:
+    """None in a row with genes, but for TF and TG, which are both genes and usual titles."""
+    if any(cell in measured and not titled(cell, _REGULATOR, _TARGET) for cell in row):
+        return 0
     return sum(titled(title, _REGULATOR, _TARGET, _PARTNER, _GENE) for title in row)
 
 
@@ -116,7 +120,7 @@ def _between_genes(rows: pd.DataFrame, measured: Measured, reading: str) -> Know
     """Every gene of a list or a complex gets the edge, and gates pass theirs on."""
     members = {cell: _members(cell, measured) for cell in {*rows.regulator, *rows.gene} if cell}
     edges = [
-        Edge(regulator, gene, sign, directed)
+        PriorEdge(regulator, gene, sign, directed)
         for regulators, genes, sign, directed in rows.itertuples(index=False, name=None)
         for regulator in members.get(regulators, ())
         for gene in members.get(genes, ())
@@ -131,10 +135,12 @@ def read_edges(grid: Grid, measured: Measured) -> Knowledge:
     if (table := _titled_cells(grid, measured)) is not None:
         return knowledge_in(table, measured)
     rows = [row for row in grid.rows().values() if not row[0].startswith("#")]
-    cells = pd.DataFrame(rows).fillna("").rename(columns=lambda k: f"column {k + 1}")
+    # Only SIF has long lines, and one of them must not widen all the others.
+    columns = zip_longest(*(row[:_MOST_COLUMNS] for row in rows), fillvalue="")
+    cells = pd.DataFrame({f"column {k}": column for k, column in enumerate(columns, 1)})
     cells = cells.loc[:, (cells != "").any()]
     if _is_sif(cells, measured):
-        return _sif(cells, measured)
+        return _sif(rows, measured)
     words = [column for _, column in cells.items() if not all_numbers(column)]
     if sum(_found(column, measured) > 0 for column in words) <= 2:
         return knowledge_in(cells, measured) if rows else Knowledge(set(), [])
@@ -154,9 +160,9 @@ def _titled_cells(grid: Grid, measured: Measured) -> pd.DataFrame | None:
     for previous, line in pairwise(lines):
         upper, lower = grid.head[previous], grid.head[line]
         titles = [title for pair in zip(upper, lower, strict=False) for title in pair if title]
-        if not upper[0] and len(titles) == len(upper) and _known_titles(titles) > 1:
+        if not upper[0] and len(titles) == len(upper) and _known_titles(titles, measured) > 1:
             return grid.below(line).iloc[:, : len(titles)].set_axis(titles, axis=1).fillna("")
-    line = grid.header_line(lambda row: 2 * (_known_titles(row) > 1))
+    line = grid.header_line(lambda row: 2 * (_known_titles(row, measured) > 1))
     if [bool(grid.head[k][0]) for k in lines[:2]] == [False, True]:
         line = lines[0]  # R and pandas leave the title of the row names empty
     return grid.table(line).fillna("") if _is_header(grid, line, measured) else None
@@ -164,7 +170,7 @@ def _titled_cells(grid: Grid, measured: Measured) -> pd.DataFrame | None:
 
 def _is_header(grid: Grid, line: int, measured: Measured) -> bool:
     titles = grid.head[line]
-    if _known_titles(titles) > 1:
+    if _known_titles(titles, measured) > 1:
         return True
     below = [row for number, row in grid.head.items() if number > line]
     if not below or any(title in measured for title in titles):
@@ -172,7 +178,11 @@ def _is_header(grid: Grid, line: int, measured: Measured) -> bool:
     last_cells = pd.Series([row[-1] for row in below])
     above_numbers = all_numbers(last_cells) and not all_numbers(pd.Series(titles[-1:]))
     above_row_names = not titles[0] and below[0][0] != ""
-    return _known_titles(titles) > 0 or above_row_names or (above_numbers and titles[0][:1] != "#")
+    return (
+        _known_titles(titles, measured) > 0
+        or above_row_names
+        or (above_numbers and titles[0][:1] != "#")
+    )
 
 
 def _is_sif(cells: pd.DataFrame, measured: Measured) -> bool:
@@ -186,14 +196,15 @@ def _is_sif(cells: pd.DataFrame, measured: Measured) -> bool:
     return not _found(second, measured) and later > 0 and not gives_signs(third)
 
 
-def _sif(cells: pd.DataFrame, measured: Measured) -> Knowledge:
-    """Each line is a regulator, a relation and any number of targets."""
-    regulators, relations, *targets = (column for _, column in cells.items())
-    pairs = pd.concat(
-        pd.DataFrame({"regulator": regulators, "gene": genes, "relation": relations})
-        for genes in targets
-        if all_numbers(regulators) or not all_numbers(genes) or genes is targets[0]
-    ).drop_duplicates(ignore_index=True)
+def _sif(rows: Sequence[list[str]], measured: Measured) -> Knowledge:
+    """Each line is a regulator, a relation and any number of targets, or one gene alone."""
+    triples: set[tuple[str, str, str]] = set()
+    for regulator, *rest in (list(filter(None, row)) for row in rows):
+        relation, *targets = rest or [""]
+        # After the first target, a number beside symbols is a weight.
+        later = [gene for gene in targets[1:] if regulator.isdigit() or _NAME.search(gene)]
+        triples.update((regulator, gene, relation) for gene in [*(targets[:1] or [""]), *later])
+    pairs = pd.DataFrame(sorted(triples), columns=["regulator", "gene", "relation"])
     relation = pairs.pop("relation")
     title = "column 2" if all_numbers(relation) else "relation"
     edges, _ = describe(pairs, [relation.rename(title)], partners=False)

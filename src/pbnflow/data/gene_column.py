@@ -148,7 +148,7 @@ def _translate(
     symbols = annotation.look_up(ids, settings.species)
     only_numbers = all(gene.id.isdigit() and not gene.symbol for gene in parsed.values())
     vouched_for = settings.species or titled(names.name, ".*entrez.*")
-    if only_numbers and not vouched_for and not are_entrez(ids, symbols):
+    if only_numbers and not vouched_for and not (ids and are_entrez(ids, symbols)):
         return names, [_KEPT_NUMBERS]
     if ids and not symbols and not any(gene.symbol for gene in parsed.values()):
         return names, ["NCBI's annotation has none of the gene IDs, so all were kept as they are."]

@@ -99,7 +99,7 @@ class Grid:
             cause = str(error).split("error: ")[-1].strip()
             raise InputError(f"{self.origin}: {cause}. Mend that row.") from error
         cells.index = pd.RangeIndex(line + 1, line + 1 + len(cells), name="line")
-        for column in cells.columns[cells.dtypes == "object"]:
+        for column in cells.columns[text_columns(cells)]:
             cells[column] = cells[column].map(_tidy, na_action="ignore").astype(object)
         # The copy joins the columns into blocks, without which a wide table is slow.
         return cells.copy().dropna(how="all")
@@ -138,6 +138,11 @@ def cells_of(frame: pd.DataFrame) -> pd.DataFrame:
     cells.columns = [str(title).strip() for title in titles]
     cells.index = pd.RangeIndex(1, len(cells) + 1, name="row")
     return cells
+
+
+def text_columns(cells: pd.DataFrame) -> list[bool]:
+    """Which columns are not of a numeric type."""
+    return [dtype.kind == "O" for dtype in cells.dtypes]
 
 
 def as_text(column: pd.Series) -> pd.Series:

@@ -7,7 +7,7 @@ from xml.etree import ElementTree
 
 from pbnflow.config.data import Species
 from pbnflow.data.gene_ids import Annotation
-from pbnflow.data.relations import Edge, Knowledge, past
+from pbnflow.data.relations import Knowledge, PriorEdge, past
 from pbnflow.errors import InputError
 from pbnflow.files import StrPath, read_bytes
 
@@ -27,7 +27,7 @@ def read_kgml(path: StrPath, annotation: Annotation) -> Knowledge:
     members = _members(pathway, annotation)
     compounds = {entry.get("id", "") for entry in pathway.iterfind("entry[@type='compound']")}
     edges = [
-        Edge(regulator, gene, link.sign, link.directed)
+        PriorEdge(regulator, gene, link.sign, link.directed)
         for link in past(_relations(pathway), compounds)
         for regulator, gene in product(members[link.regulator], members[link.gene])
     ]
@@ -53,10 +53,12 @@ def _members(pathway: ElementTree.Element, annotation: Annotation) -> dict[str, 
     return members
 
 
-def _relations(pathway: ElementTree.Element) -> Iterator[Edge]:
+def _relations(pathway: ElementTree.Element) -> Iterator[PriorEdge]:
     """Edges between entries."""
     for relation in pathway.iter("relation"):
         kinds = {subtype.get("name", "") for subtype in relation.iter("subtype")}
         signs = {_SIGNS[kind] for kind in kinds & _SIGNS.keys()}
         directed = not kinds or not kinds <= _UNDIRECTED
-        yield Edge(relation.get("entry1", ""), relation.get("entry2", ""), sum(signs), directed)
+        yield PriorEdge(
+            relation.get("entry1", ""), relation.get("entry2", ""), sum(signs), directed
+        )

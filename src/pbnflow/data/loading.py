@@ -115,7 +115,7 @@ def _join(
     table: ExpressionTable, sheet: Sheet, settings: Design, annotation: Annotation
 ) -> Dataset:
     located = _locate(table, sheet, settings)
-    names, positions = located.by_line, located.positions
+    names, positions = located.by_line.astype(object), located.positions
     selection = design.select(sheet.only(names.index), names, settings)
     wanted = names[selection.samples.index].sort_values()
     if len(wanted) > MOST_SAMPLES:

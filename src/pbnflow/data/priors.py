@@ -14,7 +14,7 @@ from pbnflow.data.gene_ids import CROWDED, Annotation, are_entrez, crowding, par
 from pbnflow.data.genes import Spelling
 from pbnflow.data.grid import read_grid
 from pbnflow.data.kgml import read_kgml
-from pbnflow.data.relations import Edge, Knowledge
+from pbnflow.data.relations import Knowledge, PriorEdge
 from pbnflow.data.sheets import folded, sheet_of
 from pbnflow.errors import InputError, listing, suggestion
 from pbnflow.files import StrPath, read_text
@@ -103,7 +103,7 @@ def load_prior(
     """Of a file of gene sets, those named in `sets` are used, or else all."""
     table = _Measured(measured, annotation)
     chosen = _gene_sets(sources, sets)
-    genes, edges, notes = set[str](), set[Edge](), []
+    genes, edges, notes = set[str](), set[PriorEdge](), []
     for source in sources:
         name = "the prior" if isinstance(source, pd.DataFrame) else str(source)
         knowledge = chosen.get(name) or _read(source, table, annotation)
@@ -114,7 +114,7 @@ def load_prior(
         notes += _notes(Path(name).name, knowledge, found)
         genes.update(found.values())
         edges.update(
-            Edge(found[edge.regulator], found[edge.gene], edge.sign, edge.directed)
+            PriorEdge(found[edge.regulator], found[edge.gene], edge.sign, edge.directed)
             for edge in knowledge.edges
             if edge.regulator in found and edge.gene in found
         )
@@ -188,7 +188,7 @@ def _notes(name: str, knowledge: Knowledge, found: dict[str, str]) -> list[str]:
     return notes
 
 
-def _merged(edges: Iterable[Edge]) -> list[Edge]:
+def _merged(edges: Iterable[PriorEdge]) -> list[PriorEdge]:
     """One edge for each direction that is known, or else one for the pair."""
     signs: dict[tuple[str, str, bool], set[int]] = defaultdict(set)
     for edge in edges:
@@ -198,5 +198,5 @@ def _merged(edges: Iterable[Edge]) -> list[Edge]:
         has_direction = (regulator, gene, True) in signs or (gene, regulator, True) in signs
         is_second = gene < regulator and (gene, regulator, False) in signs
         if directed or not (has_direction or is_second):
-            merged.append(Edge(regulator, gene, sum(claimed), directed))
+            merged.append(PriorEdge(regulator, gene, sum(claimed), directed))
     return merged

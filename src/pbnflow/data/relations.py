@@ -31,7 +31,7 @@ _ACTS = r".*(control|regulat|phosphorylat).*"
 _RELATION = rf"{_MUTUAL}|pd|pr|rc|cr|gl|pm|mp|[+-]?1"
 
 
-class Edge(NamedTuple):
+class PriorEdge(NamedTuple):
     regulator: str
     gene: str
     sign: int = 0
@@ -44,12 +44,12 @@ class Knowledge:
     """What one source says, under its own names."""
 
     genes: set[str]
-    edges: list[Edge]
+    edges: list[PriorEdge]
     reading: str = ""
     """How the source was understood, where there was a choice."""
 
 
-def past(edges: Iterable[Edge], waypoints: Collection[str]) -> set[Edge]:
+def past(edges: Iterable[PriorEdge], waypoints: Collection[str]) -> set[PriorEdge]:
     """The edges, and those through nodes that are not genes, as PI3K's to AKT goes through PIP3."""
     links = set(edges)
     onward = defaultdict(list)
@@ -60,7 +60,7 @@ def past(edges: Iterable[Edge], waypoints: Collection[str]) -> set[Edge]:
     while waiting:
         first = waiting.pop()
         for second in onward[first.gene]:
-            joined = Edge(first.regulator, second.gene, first.sign * second.sign)
+            joined = PriorEdge(first.regulator, second.gene, first.sign * second.sign)
             if joined not in links:
                 links.add(joined)
                 waiting.append(joined)

@@ -38,7 +38,7 @@ def is_row_numbers(column: pd.Series) -> bool:
 
 def as_numbers(cells: pd.Series) -> pd.Series:
     """With a decimal point or comma. Missing where a cell is not a finite number."""
-    codes, distinct = pd.factorize(cells.astype(str))
+    codes, distinct = pd.factorize(cells.astype(str), use_na_sentinel=False)
     plain = distinct.str.replace(",", ".").str.replace("\u2212", "-")
     numbers = np.asarray(pd.to_numeric(plain, errors="coerce"), float)[codes]
     return pd.Series(numbers, cells.index, name=cells.name).where(np.isfinite(numbers))

@@ -4,6 +4,7 @@ import numpy as np
 import pandas as pd
 
 from pbnflow.config.data import ValueKind
+from pbnflow.data.grid import text_columns
 from pbnflow.data.sheets import AMBIGUOUS_COMMA, MISSING, comma_error
 from pbnflow.errors import InputError
 
@@ -21,7 +22,7 @@ def _first(origin: str, cells: pd.DataFrame, wrong: pd.DataFrame) -> tuple[str, 
 def missing(cells: pd.DataFrame) -> pd.DataFrame:
     """Which cells are empty or NA."""
     absent = cells.isna().to_numpy(copy=True)
-    text = (cells.dtypes == "object").to_numpy()
+    text = text_columns(cells)
     absent[:, text] |= cells.loc[:, text].isin(MISSING).to_numpy(bool)
     return pd.DataFrame(absent, cells.index, cells.columns)
 
