@@ -54,7 +54,12 @@ class _SharedCache(FunctionCache):
 def kernel(function: Function, **options: bool) -> Function:
     """Compile once, keep the result on disk, and let other threads run meanwhile."""
     compiled = numba.njit(
-        function, nogil=True, error_model="numpy", fastmath={"contract"}, **options
+        function,
+        nogil=True,
+        error_model="numpy",
+        fastmath={"contract"},
+        no_cfunc_wrapper=True,  # no kernel is passed as a value, so that need not be compiled
+        **options,
     )
     compiled._cache = _SharedCache(function)
     return cast(Function, compiled)
