@@ -12,9 +12,11 @@ from typer.testing import CliRunner
 from benchmarks.screens import maboss, standard_errors
 from pbnflow import InputError, TooLargeError, load, screen, simulate
 from pbnflow.cli import app
+from pbnflow.network.expression import truth_table
+from pbnflow.network.minimise import from_truth_table
 from pbnflow.network.model import Rates
 from pbnflow.network.states import all_states
-from pbnflow.screens import sampled
+from pbnflow.screens import circuit, sampled
 from pbnflow.screens.assay import Arm, Contrast
 from tests.networks import parse, random_network
 
@@ -99,6 +101,15 @@ def test_released_nodes_move_again(updates):
         law = dense_law(network, hold, updates, 0, duration)
         law = law @ dense_matrix(network, {}, updates, 0, 3 - duration)
         assert share == pytest.approx(law @ in_target(network, "g1 | g0"), abs=SAMPLING_ERROR)
+
+
+@pytest.mark.parametrize("seed", range(20))
+def test_factoring_keeps_a_function(seed):
+    rng, names = np.random.default_rng(seed), list("abcdefg")
+    votes = all_states(7) @ rng.integers(-3, 4, 7) + seed % 2 * rng.integers(-3, 4, 128)
+    cases = from_truth_table(votes > 0, names)
+    factored = circuit._cheapest(cases)
+    assert (truth_table(factored, names) == (votes > 0)).all()
 
 
 def test_wide_rules_and_instant_rates():

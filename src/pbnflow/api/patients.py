@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING, Any
 
 import pandas as pd
 
-from pbnflow.api.screens import Table, as_sheet, take_control
+from pbnflow.api.screens import TableSource, as_sheet, take_control
 from pbnflow.config.data import Design
 from pbnflow.config.screens import QUESTION, SAMPLE_SETTINGS, Response, Screen
 from pbnflow.data.dataset import Dataset
@@ -29,8 +29,8 @@ if TYPE_CHECKING:
 
 
 def _dataset(
-    counts: "Table | AnnData",
-    samples: Table | None,
+    counts: "TableSource | AnnData",
+    samples: TableSource | None,
     design: Design,
     annotation: Annotation,
     genes: Collection[str],
@@ -43,7 +43,7 @@ def _dataset(
 
 
 def _responses(
-    options: Mapping[str, Any], samples: Table | None, names: Sequence[str]
+    options: Mapping[str, Any], samples: TableSource | None, names: Sequence[str]
 ) -> tuple[pd.DataFrame, str, list[str]]:
     """The measurements, the treatment that they followed, and notes."""
     if not options:
@@ -60,11 +60,11 @@ def personalise(
     network: Network,
     target: Pattern | str | None = None,
     *,
-    counts: "Table | AnnData | None" = None,
-    mutations: Table | None = None,
-    samples: Table | None = None,
-    node_genes: Table | None = None,
-    drugs: Table | None = None,
+    counts: "TableSource | AnnData | None" = None,
+    mutations: TableSource | None = None,
+    samples: TableSource | None = None,
+    node_genes: TableSource | None = None,
+    drugs: TableSource | None = None,
     response: Mapping[str, Any] | None = None,
     seed: int = 1,
     threads: int = 1,

@@ -1,7 +1,7 @@
 """Simulating and screening holds."""
 
 from collections.abc import Sequence
-from typing import Any
+from typing import Any, TypeAlias
 
 import pandas as pd
 
@@ -15,7 +15,7 @@ from pbnflow.screens.campaign import Campaign, Screened
 from pbnflow.screens.drugs import DRUG_COLUMNS
 from pbnflow.screens.simulation import Fates, fates
 
-Table = StrPath | pd.DataFrame
+TableSource: TypeAlias = StrPath | pd.DataFrame
 
 
 def take_control(network: Network, options: dict[str, Any], names: Sequence[str]) -> Control:
@@ -27,7 +27,7 @@ def take_control(network: Network, options: dict[str, Any], names: Sequence[str]
     return Control.checked(given)
 
 
-def as_sheet(table: Table | None, name: str, *titles: str) -> Sheet | None:
+def as_sheet(table: TableSource | None, name: str, *titles: str) -> Sheet | None:
     if isinstance(table, pd.DataFrame):
         return sheet_of(table, name)
     return None if table is None else read_sheet(table, titles)
@@ -43,7 +43,7 @@ def screen(
     network: Network,
     target: Pattern | str | None = None,
     *,
-    drugs: Table | None = None,
+    drugs: TableSource | None = None,
     seed: int = 0,
     threads: int = 1,
     **options: Any,

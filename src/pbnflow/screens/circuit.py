@@ -4,17 +4,20 @@ Each row belongs to one node, and each bit of it, a lane, to one mutant. After t
 come a row of zeros and the gates' scratch rows.
 """
 
+from collections import Counter
 from collections.abc import Mapping, Sequence
+from functools import lru_cache
 from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 
 from pbnflow.compiled import Ints, kernel_part
-from pbnflow.network.expression import Expression, Gate
+from pbnflow.network.expression import Expression, Gate, folded, names_in, negation, packed_table
 
 Words = NDArray[np.uint64]
 LANES_A_WORD = 64
+_WIDEST_FACTORED = 12
 
 
 class Circuit(NamedTuple):
@@ -59,10 +62,35 @@ class _Formula:
         return result
 
 
+def _factored(table: int, names: Sequence[str]) -> Expression:
+    """The function with this packed truth table, split on one name after another."""
+    rows = 2 ** len(names)
+    if table in (0, 2**rows - 1):
+        return bool(table)
+    on, off = divmod(table, 2 ** (rows // 2))
+    if on == off:
+        return _factored(on, names[1:])
+    # A half that implies the other holds whatever the name's value is.
+    if_on = folded("&", [not on & ~off or names[0], _factored(on, names[1:])])
+    if_off = folded("&", [not off & ~on or negation(names[0]), _factored(off, names[1:])])
+    return folded("|", [if_on, if_off])
+
+
+@lru_cache(2**14)
+def _cheapest(expression: Expression) -> Expression:
+    """Modelling tools export rules as long lists of cases, which factoring cuts many times."""
+    names = [name for name, _ in Counter(names_in(expression)).most_common()]
+    if len(names) > _WIDEST_FACTORED:
+        return expression
+    index = {name: row for row, name in enumerate(names)}
+    factored = _factored(packed_table(expression, names), names)
+    return min(expression, factored, key=lambda form: len(_Formula(form, index).gates))
+
+
 def compile_circuit(expressions: Sequence[Expression], index: Mapping[str, int]) -> Circuit:
     gates, formulas, scratch_rows = list[tuple[int, ...]](), [], 0
     for expression in expressions:
-        formula, first = _Formula(expression, index), len(gates)
+        formula, first = _Formula(_cheapest(expression), index), len(gates)
         gates += [(out.row, *left, *right) for (left, right), out in formula.gates.items()]
         formulas.append((first, len(gates), *formula.result))
         scratch_rows = max(scratch_rows, len(formula.gates))

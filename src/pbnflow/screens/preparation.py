@@ -25,8 +25,10 @@ def with_holds(network: Network, holds: Pattern) -> Network:
 
 
 def _started(network: Network, settings: Control) -> Network:
-    start = settings.start or {}
-    if not isinstance(start, dict) or any(isinstance(value, dict) for value in start.values()):
+    given = settings.start or {}
+    values = given.items() if isinstance(given, dict) else ()
+    start = {name: value for name, value in values if isinstance(value, int)}
+    if start != given:
         raise InputError("start: simulations and screens start from one pattern, such as *=0.")
     others = dict.fromkeys(network.nodes, start["*"]) if "*" in start else {}
     named = {network.resolve(name, "start"): start[name] for name in start if name != "*"}
