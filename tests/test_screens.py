@@ -17,7 +17,7 @@ from pbnflow.network.minimise import from_truth_table
 from pbnflow.network.model import Rates
 from pbnflow.network.states import all_states
 from pbnflow.screens import circuit, sampled
-from pbnflow.screens.assay import Arm, Contrast
+from pbnflow.screens.assay import Arm, Matchup
 from tests.networks import parse, random_network
 
 RUNS = 20_000
@@ -95,8 +95,8 @@ def test_a_lasting_share_ends_at_a_state_to_avoid(updates, method, error):
 def test_released_nodes_move_again(updates):
     network, hold = uneven_network(2), {"g1": 0, "g2": 1}
     assay = screen(network, "g1 | g0", updates=updates, time=3, outcome="final").campaign.assay
-    contrasts = [Contrast(Arm(tuple(hold.items()), duration=duration)) for duration in (1, 2)]
-    shares = sampled.sampled_moments(assay, contrasts, RUNS, 0)[:, 0]
+    matchups = [Matchup(Arm(tuple(hold.items()), duration=duration)) for duration in (1, 2)]
+    shares = sampled.sampled_moments(assay, matchups, RUNS, 0)[:, 0]
     for duration, share in zip((1, 2), shares, strict=True):
         law = dense_law(network, hold, updates, 0, duration)
         law = law @ dense_matrix(network, {}, updates, 0, 3 - duration)

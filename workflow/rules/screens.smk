@@ -25,6 +25,11 @@ def screen_parts(wildcards):
     return [f"results/{wildcards[0]}/parts/screen_{part}.tsv" for part in parts]
 
 
+def treatment_given(wildcards):
+    response = plan.analyses[wildcards.patients].response
+    return response.treatment if response else "none"
+
+
 def screen_memory(wildcards, input):
     return needs.screen_memory(screen_settings(wildcards), input)
 
@@ -135,8 +140,9 @@ rule patients_part:
         mem_mb=screen_memory,
         runtime=screen_minutes,
     params:
-        step=plan.step("patients_part", "screen", "response", *QUESTION, without=RANKING_SETTINGS),
+        step=plan.step("patients_part", "screen", *QUESTION, without=RANKING_SETTINGS),
         jobs=lambda wc: screen_settings(wc).jobs,
+        given=treatment_given,
         seed=plan.seed,
     script:
         "../scripts/step.py"
@@ -165,7 +171,8 @@ rule patients:
         mem_mb=needs.table_memory,
         runtime=needs.table_minutes,
     params:
-        step=plan.step("patients", "screen", "response", "cohorts", "labels", "model", *QUESTION),
+        step=plan.step("patients", "screen", "cohorts", "labels", "model", *QUESTION),
+        given=treatment_given,
         seed=plan.seed,
     script:
         "../scripts/step.py"

@@ -31,9 +31,8 @@ def cohort_screen_of(job: Job) -> CohortScreen:
     network, settings = load_network(job.input.model), job.analysis
     profiles = Profiles(*(read_table(job.input[name]) for name in PROFILE_TABLES))
     screen = settings.screen or Screen()
-    given = settings.response.treatment if settings.response else "none"
     return CohortScreen.of(
-        network, profiles, settings, screen, _drugs(screen), given, job.params.seed
+        network, profiles, settings, screen, _drugs(screen), job.params.given, job.params.seed
     )
 
 

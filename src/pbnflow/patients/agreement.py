@@ -44,7 +44,7 @@ AUROC = Statistic("AUROC", 0.5, _scaled_ranks, _group_contrast)
 CORRELATION = Statistic("r", 0.0, _standardised, _standardised)
 
 
-class Score(NamedTuple):
+class PredictorScore(NamedTuple):
     predictor: Predictor
     name: str
     value: float
@@ -64,7 +64,9 @@ class Observed:
     direction: int  # in which the model must agree with it, or 0 for either
     seed: int
 
-    def score(self, predictor: Predictor, rivals: pd.DataFrame, direction: int = 0) -> Score:
+    def score(
+        self, predictor: Predictor, rivals: pd.DataFrame, direction: int = 0
+    ) -> PredictorScore:
         """That of the best of these columns. A row a unit, and no value may be missing."""
         statistic, rng = self.statistic, np.random.default_rng(self.seed)
         columns = rivals.to_numpy(float).T
@@ -82,7 +84,7 @@ class Observed:
         turn = -1 if statistic is AUROC and not direction and excess < 0 else 1
         low, high = np.nanquantile(turn * self._resampled(columns[best], rng), [0.025, 0.975])
         side = direction or np.copysign(1, turn * excess)
-        return Score(
+        return PredictorScore(
             predictor,
             name=rivals.columns[best],
             value=float(statistic.chance + turn * excess),
@@ -116,9 +118,9 @@ class Agreement:
     hold: str  # under which the model's share was read
     statistic: Statistic
     direction: int
-    model: Score
-    markers: tuple[Score, ...]  # the best gene's expression, and the best mutation
-    beside: tuple[Score, ...]
+    model: PredictorScore
+    markers: tuple[PredictorScore, ...]  # the best gene's expression, and the best mutation
+    beside: tuple[PredictorScore, ...]
 
     @property
     def confirmed(self) -> bool:
@@ -135,7 +137,7 @@ class Agreement:
         rivals = map(self._strength, self.markers)
         return self._strength(self.model) > max(rivals, default=0)
 
-    def _strength(self, score: Score) -> float:
+    def _strength(self, score: PredictorScore) -> float:
         return abs(score.value - self.statistic.chance)
 
     def table(self) -> pd.DataFrame:

@@ -5,7 +5,7 @@ from dataclasses import dataclass, replace
 
 import pandas as pd
 
-from pbnflow.patients.agreement import AUROC, CORRELATION, Agreement, Observed, Score
+from pbnflow.patients.agreement import AUROC, CORRELATION, Agreement, Observed, PredictorScore
 from pbnflow.patients.profiles import Profiles
 from pbnflow.patients.responses import BESIDE
 
@@ -47,7 +47,9 @@ class Comparisons:
             "response", assay, hold, CORRELATION, direction, model, markers, tuple(beside)
         )
 
-    def _marker_scores(self, observed: Observed, units: list[pd.Series]) -> Iterator[Score]:
+    def _marker_scores(
+        self, observed: Observed, units: list[pd.Series]
+    ) -> Iterator[PredictorScore]:
         for kind, rows in self.profiles.markers.groupby("kind"):
             values = rows.pivot(index="sample", columns="gene", values="value")
             if kind == "mutation":

@@ -142,7 +142,6 @@ def _treatment_named(text: str, network: Network, treatments: Sequence[Treatment
             f"response.treatment: {text!r} is none of the drugs of screen.drugs. Name one of them, "
             "or give holds such as BRAF=0."
         )
-    known = next((known for known in treatments if set(known.drugs) == chosen), None)
-    if not (treatment := known or Treatment(tuple(sorted(chosen)))).consistent:
+    if not (named := Treatment(tuple(sorted(chosen)))).consistent:
         raise InputError(f"response.treatment: {text} holds one node both off and on.")
-    return treatment
+    return next((known for known in treatments if set(known.holds) == set(named.holds)), named)

@@ -7,7 +7,7 @@ from typing import NamedTuple
 import numpy as np
 import pandas as pd
 
-from pbnflow.patients.agreement import Agreement, Score
+from pbnflow.patients.agreement import Agreement, PredictorScore
 from pbnflow.patients.comparisons import Comparisons
 from pbnflow.patients.holds import best_holds, cohort_holds, patients_table
 from pbnflow.patients.profiles import Profiles
@@ -91,7 +91,7 @@ class Personalised:
     def agreement(self) -> pd.DataFrame:
         """How well the model, and simpler predictors, agree with the cohorts and responses."""
         tables = [each.table() for each in self.verdict.agreements]
-        columns = ["about", "assay", "hold", "statistic", *Score._fields]
+        columns = ["about", "assay", "hold", "statistic", *PredictorScore._fields]
         return pd.concat(tables, ignore_index=True) if tables else pd.DataFrame(columns=columns)
 
     @cached_property

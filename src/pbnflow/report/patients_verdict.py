@@ -5,7 +5,7 @@ from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
 from typing import Any
 
-from pbnflow.patients.agreement import GREATEST_P, Agreement, Score
+from pbnflow.patients.agreement import GREATEST_P, Agreement, PredictorScore
 from pbnflow.patients.verdict import CohortHold, Personalised
 from pbnflow.report.screen_words import Wording, treatment_words
 from pbnflow.report.words import counted, hold_words, joined
@@ -43,10 +43,10 @@ class _Compared:
             )
         return f"the measured “{self.agreement.assay}”"
 
-    def _value(self, score: Score) -> str:
+    def _value(self, score: PredictorScore) -> str:
         return f"{self.agreement.statistic.name} = {score.value:.2f}"
 
-    def _named(self, score: Score) -> str:
+    def _named(self, score: PredictorScore) -> str:
         return f"{predictor_words(score.predictor, score.name)} gets {self._value(score)}"
 
     def check(self) -> dict[str, Any]:

@@ -19,7 +19,7 @@ class Arm(NamedTuple):
     duration: int | None = None  # None: never released
 
 
-class Contrast(NamedTuple):
+class Matchup(NamedTuple):
     """An arm's outcome, less that of a rival in the same run if it has one."""
 
     arm: Arm

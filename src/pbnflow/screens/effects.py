@@ -9,7 +9,7 @@ import pandas as pd
 
 from pbnflow.compiled import Ints
 from pbnflow.config.screens import Method
-from pbnflow.screens.assay import Arm, Assay, Contrast
+from pbnflow.screens.assay import Arm, Assay, Matchup
 from pbnflow.screens.exact import exact_differences
 from pbnflow.screens.intervals import Estimates
 from pbnflow.screens.sampled import sampled_moments
@@ -29,22 +29,22 @@ class Measurement:
     seed: int
     threads: int = 1
 
-    def estimates(self, assay: Assay, contrasts: Sequence[Contrast]) -> Estimates:
+    def estimates(self, assay: Assay, matchups: Sequence[Matchup]) -> Estimates:
         if self.method == "exact":
-            return Estimates.exact(exact_differences(assay, contrasts, self.threads))
-        mean, mean_square = sampled_moments(assay, contrasts, self.runs, self.seed, self.threads).T
+            return Estimates.exact(exact_differences(assay, matchups, self.threads))
+        mean, mean_square = sampled_moments(assay, matchups, self.runs, self.seed, self.threads).T
         lowest, highest = assay.readout.lowest, assay.readout.highest
-        alone = [contrast.rival is None for contrast in contrasts]
+        alone = [matchup.rival is None for matchup in matchups]
         ends = np.where(alone, [[lowest], [highest]], [[lowest - highest], [highest - lowest]])
-        ends = ends * [contrast.arm != contrast.rival for contrast in contrasts]
+        ends = ends * [matchup.arm != matchup.rival for matchup in matchups]
         return Estimates.sampled(mean.round(12) + 0.0, mean_square, self.runs, ends)
 
 
-class _Contrasts:
-    """The distinct contrasts that the treatments need, numbered as they are asked for."""
+class _Matchups:
+    """The distinct matchups that the treatments need, numbered as they are asked for."""
 
     def __init__(self, assay: Assay) -> None:
-        self.numbers: dict[Contrast, int] = {}
+        self.numbers: dict[Matchup, int] = {}
         self._index = assay.network.index
         self._grants = cache(assay.readout.granted_by)
         self._arm = cache(self._arm_of)
@@ -53,11 +53,11 @@ class _Contrasts:
         """Holds that cannot reach the read-out make no arm of their own."""
         return Arm(tuple(hold for hold in treatment.holds if hold[0] in self._index))
 
-    def _number(self, contrast: Contrast) -> int:
-        return self.numbers.setdefault(contrast, len(self.numbers))
+    def _number(self, matchup: Matchup) -> int:
+        return self.numbers.setdefault(matchup, len(self.numbers))
 
     def share(self, treatment: Treatment) -> list[int]:
-        return [self._number(Contrast(self._arm(treatment)))]
+        return [self._number(Matchup(self._arm(treatment)))]
 
     def gains(self, treatment: Treatment, others: Sequence[Treatment]) -> list[int]:
         """Over each of the others: as it is, and granted what the treatment's further holds
@@ -66,10 +66,10 @@ class _Contrasts:
         granting = [hold for hold in treatment.holds if self._grants(*hold)]
         for other in others:
             rival = self._arm(other)
-            numbers.append(self._number(Contrast(arm, rival)))
+            numbers.append(self._number(Matchup(arm, rival)))
             if further := [hold for hold in granting if hold not in other.holds]:
                 granted = tuple(grant for hold in further for grant in self._grants(*hold))
-                numbers.append(self._number(Contrast(arm, rival._replace(granted=granted))))
+                numbers.append(self._number(Matchup(arm, rival._replace(granted=granted))))
         return numbers
 
 
@@ -86,13 +86,13 @@ def effects_table(
     if not treatments:
         return effects_table(assay, [Treatment()], measurement).head(0)
     assay = assay.pruned()
-    contrasts = _Contrasts(assay)
+    matchups = _Matchups(assay)
     wanted: dict[str, list[list[int]]] = {"share": [], "effect": [], "synergy": []}
     for treatment in treatments:
-        wanted["share"].append(contrasts.share(treatment))
-        wanted["effect"].append(contrasts.gains(treatment, [Treatment()]))
-        wanted["synergy"].append(contrasts.gains(treatment, treatment.parts()))
-    estimates = measurement.estimates(assay, list(contrasts.numbers))
+        wanted["share"].append(matchups.share(treatment))
+        wanted["effect"].append(matchups.gains(treatment, [Treatment()]))
+        wanted["synergy"].append(matchups.gains(treatment, treatment.parts()))
+    estimates = measurement.estimates(assay, list(matchups.numbers))
     least_favourable = np.fmin if assay.readout.sign > 0 else np.fmax
     means, bounds = {}, {}
     for column, numbers in wanted.items():

@@ -12,7 +12,7 @@ from pbnflow.dynamics.distribution import MOST_NODES, Distribution, exact_distri
 from pbnflow.network.expression import given, truth_table
 from pbnflow.network.states import Pattern
 from pbnflow.parallel import map_in_order
-from pbnflow.screens.assay import Arm, Assay, Contrast
+from pbnflow.screens.assay import Arm, Assay, Matchup
 from pbnflow.screens.preparation import start_of
 
 _SECONDS_A_CELL = 0.5e-9  # one node's part of a step, in one state
@@ -20,17 +20,10 @@ _SECONDS_A_STEP = 2e-5
 _SECONDS_TO_SET_UP = 2e-3
 
 
-def certain_inputs(dynamics: Dynamics) -> dict[str, int]:
-    """The inputs whose value is known. They need no place in a state."""
-    network = dynamics.network
-    chances = {node: network.start_chances.get(node, 0.5) for node in network.inputs}
-    return {node: int(chance) for node, chance in chances.items() if chance in (0, 1)}
-
-
 def exact_seconds(dynamics: Dynamics, nodes: Iterable[str], time: float) -> float:
     """Roughly how long one exact answer takes. It is reckoned, not timed, so that the same
     question gets the same method on every machine."""
-    certain = certain_inputs(dynamics)
+    certain = dynamics.network.certain_inputs
     bearing = dynamics.holding(certain).bearing_on(set(nodes) - set(certain))
     if len(bearing) > MOST_NODES:
         return math.inf
@@ -55,7 +48,7 @@ def distribution_at(
 
 def exact_outcome(assay: Assay, arm: Arm) -> float:
     readout = assay.readout
-    fixed = certain_inputs(assay.dynamics) | dict(arm.holds)
+    fixed = assay.dynamics.network.certain_inputs | dict(arm.holds)
     seen = fixed | dict(arm.granted)
     times = list(assay.readings)
     law = distribution_at(assay.dynamics, times[0], readout.nodes, fixed)
@@ -72,9 +65,9 @@ def exact_outcome(assay: Assay, arm: Arm) -> float:
     return outcome
 
 
-def exact_differences(assay: Assay, contrasts: Sequence[Contrast], threads: int = 1) -> Floats:
-    arms = list(dict.fromkeys(arm for contrast in contrasts for arm in contrast if arm))
+def exact_differences(assay: Assay, matchups: Sequence[Matchup], threads: int = 1) -> Floats:
+    arms = list(dict.fromkeys(arm for matchup in matchups for arm in matchup if arm))
     found = map_in_order(lambda arm: exact_outcome(assay, arm), arms, "Solving", threads)
     outcomes: dict[Arm | None, float] = {None: 0.0, **dict(zip(arms, found, strict=True))}
-    differences = np.array([outcomes[arm] - outcomes[rival] for arm, rival in contrasts])
+    differences = np.array([outcomes[arm] - outcomes[rival] for arm, rival in matchups])
     return differences.round(11) + 0.0  # so that rounding error is never taken for an effect

@@ -14,7 +14,7 @@ from pbnflow.screens.circuit import LANES_A_WORD, Circuit, Words, assign, comput
 from pbnflow.screens.clocks import ASLEEP, CLOCK_BITS, empty_queue, enter, wake
 
 _STARTS = 2**CLOCK_BITS  # a run's random numbers from here on draw its start; those below, clocks
-NO_LANE = -1  # in a contrast: an outcome that is always 0
+NO_LANE = -1  # in a matchup: an outcome that is always 0
 _ALL = np.uint64(2**64 - 1)
 
 
@@ -48,7 +48,7 @@ class Block(NamedTuple):
     stops: Ints  # in moments, or in synchronous steps
     readings: Floats  # each stop's part in the outcome
     released: Words  # stop, word
-    contrasts: Ints  # pairs of lanes, whose difference in outcome is wanted
+    matchups: Ints  # pairs of lanes, whose difference in outcome is wanted
 
 
 class Scratch(NamedTuple):
@@ -166,17 +166,17 @@ def _add_runs(
     end: int,
     sums: Floats,
 ) -> None:
-    contrasts, outcomes = block.contrasts, scratch.outcomes
+    matchups, outcomes = block.matchups, scratch.outcomes
     for run in range(first, end):
         _run(course, block, scratch, random_bits(key, run))
-        for row in range(len(contrasts)):
-            difference = outcomes[contrasts[row, 0]] - outcomes[contrasts[row, 1]]
+        for row in range(len(matchups)):
+            difference = outcomes[matchups[row, 0]] - outcomes[matchups[row, 1]]
             sums[row, 0] += difference
             sums[row, 1] += difference**2
 
 
 def power_sums(course: Course, block: Block, key: np.uint64, runs: range) -> Floats:
-    """For each contrast (row), the sums of its difference and of that squared, over these runs."""
+    """For each matchup (row), the sums of its difference and of that squared, over these runs."""
     words = block.held.shape[1]
     scratch = Scratch(
         state=np.zeros((course.circuit.rows, words), np.uint64),
@@ -186,6 +186,6 @@ def power_sums(course: Course, block: Block, key: np.uint64, runs: range) -> Flo
         queue=empty_queue(len(course.moves.nodes)),
         outcomes=np.zeros(words * LANES_A_WORD + 1),
     )
-    sums = np.zeros((len(block.contrasts), 2))
+    sums = np.zeros((len(block.matchups), 2))
     _add_runs(course, block, scratch, key, runs.start, runs.stop, sums)
     return sums

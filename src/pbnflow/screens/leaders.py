@@ -7,7 +7,7 @@ from dataclasses import replace
 import numpy as np
 import pandas as pd
 
-from pbnflow.screens.assay import Arm, Assay, Contrast
+from pbnflow.screens.assay import Arm, Assay, Matchup
 from pbnflow.screens.effects import Measurement, effects_table
 from pbnflow.screens.treatments import Treatment
 
@@ -27,11 +27,11 @@ def _release(
     """Each treatment is given for up to the screen's time, and judged at twice that time."""
     durations, sign = _durations(assay.time), assay.readout.sign
     longer = replace(assay, time=2 * durations[-1]).pruned()
-    contrasts = []
+    matchups = []
     for treatment in treatments:
         holds = tuple(hold for hold in treatment.holds if hold[0] in longer.network.index)
-        contrasts += [Contrast(Arm(holds, duration=d), Arm()) for d in [*durations, None]]
-    estimates = replace(measurement, method="simulated").estimates(longer, contrasts)
+        matchups += [Matchup(Arm(holds, duration=d), Arm()) for d in [*durations, None]]
+    estimates = replace(measurement, method="simulated").estimates(longer, matchups)
     by_treatment = np.reshape(estimates, (3, len(treatments), -1)).swapaxes(0, 1)
     rows = []
     for mean, low, high in by_treatment:

@@ -13,9 +13,9 @@ from pbnflow.dynamics.attractors.limit import limit_distribution, limit_work
 from pbnflow.dynamics.base import Dynamics
 from pbnflow.dynamics.condition import Condition
 from pbnflow.network.states import Pattern
-from pbnflow.screens.assay import Arm, Assay, Contrast
+from pbnflow.screens.assay import Arm, Assay, Matchup
 from pbnflow.screens.preparation import with_holds
-from pbnflow.screens.readout import Readout, Term
+from pbnflow.screens.readout import Readout, Summand
 from pbnflow.screens.sampled import sampled_moments
 
 _EXACT_WORK = 5e7  # for the intact network, and as much again for all the knock-outs
@@ -68,8 +68,8 @@ def _simulated(
     dynamics: Dynamics, conditions: Sequence[Condition], nodes: Sequence[KnockOut], seed: int
 ) -> list[_Shares]:
     """Over the last third of ever longer runs, until the shares no longer move."""
-    arms = [Contrast(Arm(((node, 0),) if node else ())) for node in nodes]
-    readouts = [Readout((Term(1.0, condition.expression),)) for condition in conditions]
+    arms = [Matchup(Arm(((node, 0),) if node else ())) for node in nodes]
+    readouts = [Readout((Summand(1.0, condition.expression),)) for condition in conditions]
 
     def moments(time: int) -> Floats:
         assays = (Assay(dynamics, readout, time, "lasting") for readout in readouts)

@@ -12,36 +12,36 @@ from pbnflow.screens.clocks import MOMENTS, MOST_TICKS
 from pbnflow.screens.lanes import Moves
 
 
-class Move(NamedTuple):
+class NodeMove(NamedTuple):
     node: str
     formula: Expression
     rate: float  # or its chance, under synchronous updates
     reads: set[str]
 
 
-def _asynchronous(dynamics: Dynamics, gene: str) -> Iterator[Move]:
+def _asynchronous(dynamics: Dynamics, gene: str) -> Iterator[NodeMove]:
     """One clock at the slower rate moves a gene either way; a second makes up the faster way."""
     up, down = dynamics.network.rates.get(gene, Rates())
     for function, chance in dynamics.network.rules[gene].choices:
         reads = set(names_in(function))
         one_way = joined("|" if up > down else "&", [function, gene])
-        yield Move(gene, function, chance * min(up, down), reads)
-        yield Move(gene, one_way, chance * abs(up - down), reads)
-    yield Move(gene, negation(gene), dynamics.noise, {gene})
+        yield NodeMove(gene, function, chance * min(up, down), reads)
+        yield NodeMove(gene, one_way, chance * abs(up - down), reads)
+    yield NodeMove(gene, negation(gene), dynamics.noise, {gene})
 
 
-def _synchronous(dynamics: Dynamics, gene: str) -> Iterator[Move]:
+def _synchronous(dynamics: Dynamics, gene: str) -> Iterator[NodeMove]:
     for function, chance in dynamics.network.rules[gene].choices:
-        yield Move(gene, function, chance * (1 - dynamics.noise), set())
-        yield Move(gene, negation(function), chance * dynamics.noise, set())
+        yield NodeMove(gene, function, chance * (1 - dynamics.noise), set())
+        yield NodeMove(gene, negation(function), chance * dynamics.noise, set())
 
 
-def moves_of(dynamics: Dynamics) -> list[Move]:
+def moves_of(dynamics: Dynamics) -> list[NodeMove]:
     moves = _asynchronous if dynamics.updates == "asynchronous" else _synchronous
     return [move for gene in dynamics.network.rules for move in moves(dynamics, gene) if move.rate]
 
 
-def flattened(moves: list[Move], index: dict[str, int], time: float) -> Moves:
+def flattened(moves: list[NodeMove], index: dict[str, int], time: float) -> Moves:
     # A move that has just been made has nothing to add until what it reads changes, or until
     # another move changes its node.
     moved_by: dict[str, list[int]] = {node: [] for node in index}

@@ -17,7 +17,7 @@ Holds = tuple[tuple[str, int], ...]
 _LEVEL = re.compile(r"(.+)_b(\d+)")  # X_b2 says that the multi-valued X is at level 2 or more
 
 
-class Term(NamedTuple):
+class Summand(NamedTuple):
     weight: float
     formula: Expression
 
@@ -32,7 +32,7 @@ def _implies(held: str, value: int, node: str) -> bool:
 
 @dataclass(frozen=True)
 class Readout:
-    terms: tuple[Term, ...]
+    terms: tuple[Summand, ...]
     avoid: Expression = False  # a run that meets it at a whole time earns nothing from then on
     sign: int = 1  # -1 where lower is better
 
@@ -45,12 +45,12 @@ class Readout:
             if not any(screen.readout.values()):
                 raise InputError("readout: give some node a weight other than 0.")
             weights = screen.readout.items()
-            terms = (Term(weight, network.resolve(name, "readout")) for name, weight in weights)
+            terms = (Summand(weight, network.resolve(name, "readout")) for name, weight in weights)
             return cls(tuple(terms), sign=sign)
         if not control.target:
             raise InputError("Give a target such as 'A & !B', or a readout of weighted nodes.")
         avoid = network.formula(control.avoid, "avoid") if control.avoid else False
-        return cls((Term(1.0, network.formula(control.target, "target")),), avoid, sign)
+        return cls((Summand(1.0, network.formula(control.target, "target")),), avoid, sign)
 
     @cached_property
     def nodes(self) -> tuple[str, ...]:

@@ -9,7 +9,7 @@ from pbnflow.compiled import Bits, Floats, stream_key
 from pbnflow.errors import TooLargeError
 from pbnflow.network.expression import Expression, joined, negation, renamed
 from pbnflow.parallel import map_in_order
-from pbnflow.screens.assay import Arm, Assay, Contrast
+from pbnflow.screens.assay import Arm, Assay, Matchup
 from pbnflow.screens.circuit import LANES_A_WORD, Words, compile_circuit
 from pbnflow.screens.clocks import CLOCK_BITS, MOMENTS
 from pbnflow.screens.lanes import NO_LANE, Block, Course, power_sums
@@ -56,8 +56,8 @@ def _packed(bits: Bits) -> Words:
     return np.packbits(bits, axis=1, bitorder="little").view(np.uint64)
 
 
-def _block(assay: Assay, contrasts: Sequence[Contrast]) -> Block:
-    arms = list(dict.fromkeys(arm for contrast in contrasts for arm in contrast if arm))
+def _block(assay: Assay, matchups: Sequence[Matchup]) -> Block:
+    arms = list(dict.fromkeys(arm for matchup in matchups for arm in matchup if arm))
     rows, readings = _rows(assay), assay.readings
     times = sorted({*readings, *(arm.duration for arm in arms if arm.duration)})
     width = -(-len(arms) // LANES_A_WORD) * LANES_A_WORD
@@ -79,28 +79,28 @@ def _block(assay: Assay, contrasts: Sequence[Contrast]) -> Block:
         stops=np.array([round(time * unit) for time in times], np.int64),
         readings=np.array([readings.get(time, 0.0) for time in times]),
         released=_packed(released),
-        contrasts=np.array([(lanes[arm], lanes[rival]) for arm, rival in contrasts], np.int64),
+        matchups=np.array([(lanes[arm], lanes[rival]) for arm, rival in matchups], np.int64),
     )
 
 
-def _batches(contrasts: Sequence[Contrast]) -> Iterator[Sequence[Contrast]]:
-    """Runs of contrasts whose arms fit in one block."""
+def _batches(matchups: Sequence[Matchup]) -> Iterator[Sequence[Matchup]]:
+    """Runs of matchups whose arms fit in one block."""
     first, arms = 0, set[Arm | None]()
-    for number, contrast in enumerate(contrasts):
-        arms.update(contrast)
+    for number, matchup in enumerate(matchups):
+        arms.update(matchup)
         if len(arms) > _MOST_LANES:
-            yield contrasts[first:number]
-            first, arms = number, set(contrast)
-    yield contrasts[first:]
+            yield matchups[first:number]
+            first, arms = number, set(matchup)
+    yield matchups[first:]
 
 
 def sampled_moments(
-    assay: Assay, contrasts: Sequence[Contrast], runs: int, seed: int, threads: int = 1
+    assay: Assay, matchups: Sequence[Matchup], runs: int, seed: int, threads: int = 1
 ) -> Floats:
-    """For each contrast (row), the mean and the mean square over the runs."""
+    """For each matchup (row), the mean and the mean square over the runs."""
     course, key, means = _course(assay), stream_key(seed), []
     pieces = [range(runs * k // _PIECES, runs * (k + 1) // _PIECES) for k in range(_PIECES)]
-    batches = list(_batches(contrasts))
+    batches = list(_batches(matchups))
     for number, batch in enumerate(batches, 1):
         work = partial(power_sums, course, _block(assay, batch), key)
         sums = map_in_order(work, pieces, f"Screening block {number} of {len(batches)}", threads)

@@ -13,7 +13,7 @@ from pbnflow.config.screens import Forecast, Method
 from pbnflow.control.intervention import Intervention
 from pbnflow.dynamics.base import Dynamics
 from pbnflow.network.model import Network
-from pbnflow.screens.exact import certain_inputs, distribution_at, exact_seconds
+from pbnflow.screens.exact import distribution_at, exact_seconds
 from pbnflow.screens.intervals import Estimates
 from pbnflow.screens.preparation import check_time, prepared, start_of
 from pbnflow.screens.trajectories import count_on
@@ -53,7 +53,7 @@ class Fates:
 
 
 def _exact(dynamics: Dynamics, time: float, nodes: Sequence[str]) -> Estimates:
-    certain = certain_inputs(dynamics)
+    certain = dynamics.network.certain_inputs
     law = distribution_at(dynamics, time, nodes, certain)
     chances = [certain[node] if node in certain else law.on(node) for node in nodes]
     return Estimates.exact(np.clip(chances, 0.0, 1.0))
