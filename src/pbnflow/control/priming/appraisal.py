@@ -113,13 +113,14 @@ def appraise(
     """A sustained hold is released after whichever of the settings' durations leaves most."""
     lasting = problem.judged_as("lasting")
     trial = confirming_trial(lasting, None, seed)
+    is_same = lasting is problem and settings.follow_up_steps is None
+    asked = trial if is_same else confirming_trial(problem, settings.follow_up_steps, seed)
     tried = schedules(lasting, settings, [hold.holds]) if hold.sustained else [hold]
     brief = best_first(trial.effect(one) for one in tried if not one.sustained)
     released, without_self_loops = next(iter(brief), None), None
     if released and _keeps(released, 0):
         cut = lasting.on(_without_self_loops(problem.network, _untreated_levels(problem, seed)))
         without_self_loops = confirming_trial(cut, None, seed).effect(released.intervention)
-    asked = confirming_trial(problem, settings.follow_up_steps, seed)
     in_target_at_end, sham_at_end = asked.final_shares(hold)
     return Appraisal(
         question=problem.question,

@@ -46,6 +46,7 @@ class PrimingResult:
     def __repr__(self) -> str:
         best = tables.ranked(self.singles).head(5)
         shown = best[["gene", "value", "duration", "success", "sham", "gain"]]
+        shown = shown.assign(duration=shown.duration.astype("string").fillna("sustained"))
         heading = f"The best holds with no follow-up ({self.question}):"
         return "\n".join([heading, shown.to_string(index=False), *self.notes])
 

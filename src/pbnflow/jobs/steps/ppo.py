@@ -1,6 +1,8 @@
-"""Train one PPO agent."""
+"""Train one PPO agent.
 
-import stable_baselines3  # noqa: F401  # jobs that are forked after this need not import it
+Torch is imported in the job alone: while the warm process imports, no job can start, and a verdict
+would have to wait.
+"""
 
 from pbnflow.control.ppo.training import train_ppo
 from pbnflow.control.storage import save_policy
