@@ -1,6 +1,8 @@
 from pbnflow.config.data import Design
-from pbnflow.config.screens import QUESTION, Screen
+from pbnflow.config.screens import QUESTION
+from pbnflow.jobs.screen_plan import ScreenPlan
 
+screens = ScreenPlan(plan.analyses)
 # Changing these leaves each treatment's measurement as it is.
 RANKING_SETTINGS = ["screen.jobs", "screen.leaders", "screen.enough"]
 PROFILES = {
@@ -16,28 +18,6 @@ wildcard_constraints:
     patients=plan.any_of(lambda analysis: analysis.personalised),
 
 
-def screen_settings(wildcards):
-    return plan.analyses[wildcards[0]].screen or Screen()
-
-
-def screen_parts(wildcards):
-    parts = range(screen_settings(wildcards).jobs)
-    return [f"results/{wildcards[0]}/parts/screen_{part}.tsv" for part in parts]
-
-
-def treatment_given(wildcards):
-    response = plan.analyses[wildcards.patients].response
-    return response.treatment if response else "none"
-
-
-def screen_memory(wildcards, input):
-    return needs.screen_memory(screen_settings(wildcards), input)
-
-
-def screen_minutes(wildcards, input):
-    return needs.screen_minutes(screen_settings(wildcards), input)
-
-
 rule screen_part:
     """Measure one job's share of a screen's treatments."""
     input:
@@ -50,11 +30,11 @@ rule screen_part:
         "../../envs/environment.yaml"
     threads: 4
     resources:
-        mem_mb=screen_memory,
-        runtime=screen_minutes,
+        mem_mb=screens.memory,
+        runtime=screens.minutes,
     params:
         step=plan.step("screen_part", "screen", *QUESTION, without=RANKING_SETTINGS),
-        jobs=lambda wc: screen_settings(wc).jobs,
+        jobs=screens.jobs,
         seed=plan.seed,
     script:
         "../scripts/step.py"
@@ -64,7 +44,7 @@ rule screen:
     """Rank a screen's treatments, and follow up its leaders."""
     input:
         model="results/{screened}/models/source.bn",
-        parts=screen_parts,
+        parts=screens.parts,
     output:
         table="results/{screened}/screen.tsv",
         leaders="results/{screened}/screen_leaders.tsv",
@@ -77,8 +57,8 @@ rule screen:
         "../../envs/environment.yaml"
     threads: 4
     resources:
-        mem_mb=screen_memory,
-        runtime=screen_minutes,
+        mem_mb=screens.memory,
+        runtime=screens.minutes,
     params:
         step=plan.step("screen", "screen", *QUESTION),
         seed=plan.seed,
@@ -137,12 +117,12 @@ rule patients_part:
         "../../envs/environment.yaml"
     threads: 8
     resources:
-        mem_mb=screen_memory,
-        runtime=screen_minutes,
+        mem_mb=screens.memory,
+        runtime=screens.minutes,
     params:
         step=plan.step("patients_part", "screen", *QUESTION, without=RANKING_SETTINGS),
-        jobs=lambda wc: screen_settings(wc).jobs,
-        given=treatment_given,
+        jobs=screens.jobs,
+        given=screens.given,
         seed=plan.seed,
     script:
         "../scripts/step.py"
@@ -154,7 +134,7 @@ rule patients:
         **PROFILES,
         model="results/{patients}/models/source.bn",
         responses="results/{patients}/parts/responses.tsv",
-        parts=screen_parts,
+        parts=screens.parts,
     output:
         patients="results/{patients}/patients.tsv",
         best="results/{patients}/patient_holds.tsv",
@@ -172,7 +152,7 @@ rule patients:
         runtime=needs.table_minutes,
     params:
         step=plan.step("patients", "screen", "cohorts", "labels", "model", *QUESTION),
-        given=treatment_given,
+        given=screens.given,
         seed=plan.seed,
     script:
         "../scripts/step.py"

@@ -5,13 +5,11 @@ Snakemake asks again once a job's inputs exist.
 """
 
 import json
-import math
 from collections.abc import Callable
 from pathlib import Path
 from typing import Any
 
 from pbnflow.config.inference import Simulation
-from pbnflow.config.screens import Screen
 from pbnflow.config.workflow import Experiment
 
 Estimate = Callable[[Any, Any], int]
@@ -57,28 +55,3 @@ def solver_minutes(rounds: Callable[[Any], float] = lambda wildcards: 1) -> Esti
         return round(5 + rounds(wildcards) * seconds / 60)
 
     return minutes
-
-
-def _screen_size(screen: Screen, input: Any) -> tuple[int, int, int]:
-    """At most so many nodes, treatments and samples, going by the lines of the files."""
-
-    def lines(path: str) -> int:
-        return sum(not line.startswith(b"#") for line in Path(path).read_bytes().splitlines())
-
-    nodes, samples = lines(input.model), lines(input.samples) if input.get("samples") else 1
-    choices = lines(screen.drugs) if screen.drugs else 2 * (len(screen.nodes) or nodes)
-    size = screen.size or (2 if samples == 1 else 1)
-    return nodes, min(choices**size // math.factorial(size), 10**6), samples
-
-
-def screen_memory(screen: Screen, input: Any) -> int:
-    _, treatments, samples = _screen_size(screen, input)
-    return 1000 + min(treatments * (samples + 4), 5 * 10**6) // 1000
-
-
-def screen_minutes(screen: Screen, input: Any) -> int:
-    nodes, treatments, samples = _screen_size(screen, input)
-    runs = screen.runs or (10_000 if samples == 1 else 1000)
-    # A few treatments take nearly as long as some thousands, and samples' rates are faster.
-    lanes = (treatments + 4000) * (1 if samples == 1 else 5 * samples)
-    return round(5 + 1e-10 * lanes * runs * nodes * screen.time / screen.jobs / 60)
