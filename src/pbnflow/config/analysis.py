@@ -146,9 +146,10 @@ class Analysis(Study, Screening):
     model_config = ConfigDict(serialize_by_alias=True)
 
     counts: InputFile | None = None
-    """A table with one row a gene and one column a sample: CSV, TSV or xlsx, gzipped or not."""
+    """The expression values: a table of genes and samples, an `.h5ad` file, a GEO series matrix,
+    or a folder of per-sample results."""
     samples: InputFile | None = None
-    """The sample sheet; its first column names the samples. Optional with `geo`."""
+    """The sample sheet, a row per sample. Optional where `counts` or `geo` describes them."""
     geo: Annotated[str, Field(pattern=r"^GSE\d+$")] | None = None
     """A GEO series for which NCBI has generated counts."""
     model: str | None = None

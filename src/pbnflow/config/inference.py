@@ -16,7 +16,7 @@ class Simulation(Settings):
     subjects: int = Field(60, ge=3, le=5000)
     """Subjects in each cohort."""
     paired: bool = True
-    """Two visits a subject, one step apart, or else one snapshot after the network settles."""
+    """Two visits per subject, one step apart, or else one snapshot after the network settles."""
     noise: float = Field(0.05, ge=0, le=0.5)
     """The chance that a gene disobeys its rule."""
     independent: bool = False
