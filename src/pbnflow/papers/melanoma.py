@@ -74,8 +74,9 @@ class MelanomaMeasures:
         return weight, f"its likelier value comes up {certainty:.0%} of the time"
 
     def agent_success(self) -> Measured:
-        success = self._rows("policies").set_index("policy").success
-        remark = f"optimal {success.optimal:.4f}; with no action {success.uncontrolled:.4f}"
+        policies = self._rows("policies").set_index("policy")
+        success, window = policies.success, f"in steps 1 to {policies.last_step.ppo}"
+        remark = f"{window}; optimal {success.optimal:.4f}; no action {success.uncontrolled:.4f}"
         return success.ppo, remark
 
     def _flips(self) -> pd.Series:
@@ -95,7 +96,7 @@ class MelanomaMeasures:
 
     def primed(self, gene: str, steps: str, follow_up: str = "uncontrolled") -> Measured:
         row = self._curve(gene, follow_up).loc[int(steps)]
-        return row.success, f"sham {row.sham:.4f}"
+        return row.success, f"in steps {row.first_step} to {row.last_step}; sham {row.sham:.4f}"
 
     def best_priming(self) -> Measured:
         table = self._rows("priming", follow_up="uncontrolled")

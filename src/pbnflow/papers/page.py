@@ -37,6 +37,7 @@ _VERDICTS = {"reproduced": "reproduced", "differs": "differing", "not testable":
 _PRECEDENCE = ["differs", "reproduced", "not testable"]
 _COLUMNS = ["claim", "verdict", "paper", "ours", "tolerance", "analysis", "remark"]
 _RULE = "A claim is reproduced if our value lies within the tolerance of the paper's."
+_PAPERS_WORDS = "Here “priming” is a brief hold, “sham” is no treatment, and the agent is a policy."
 
 
 def introduction(claims: pd.DataFrame) -> list[Part]:
@@ -77,7 +78,7 @@ def _melanoma(claims: pd.DataFrame) -> Section:
         "The melanoma paper's claims",
         [
             tally(claims[~again]),
-            _table("Claims", _RULE, claims[~again]),
+            _table("Claims", f"{_RULE} {_PAPERS_WORDS}", claims[~again]),
             _table("The same claims, on networks fitted again", refitted, claims[again], True),
         ],
     )
