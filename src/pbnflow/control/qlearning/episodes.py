@@ -6,10 +6,12 @@ import numpy as np
 
 from pbnflow.compiled import Floats, Ints, kernel, random_bits, uniform
 from pbnflow.control.qlearning.simulator import (
+    FINAL,
     LEVELS,
     OUTCOMES,
     TOO_MANY,
     UNSEEN,
+    WANTED,
     Task,
     World,
     draw_afresh,
@@ -56,13 +58,13 @@ def run_episodes(
     u = np.uint64
     rows, greedy, values = table.rows.ravel(), table.greedy.ravel(), table.values.ravel()
     draws, hazard, costs = world.draws.ravel(), regimen.hazard, regimen.costs
-    wanted, final, penalty, known = world.wanted, world.final, world.penalty, world.used
+    marks, penalty, known = world.marks, world.penalty, world.used
     prizes, failure = regimen.prizes, regimen.failure
     rivals, visits, count = table.rivals, table.visits, table.used
     starts, returns = regimen.fixed_starts, regimen.returns
     horizon, actions, remembered = u(len(hazard)), u(len(costs)), u(len(world.draws))
     for episode in range(first, first + len(rates)):
-        cramped = known[0] + regimen.spare > len(final) or count[0] + len(hazard) > len(visits)
+        cramped = known[0] + regimen.spare > len(marks) or count[0] + len(hazard) > len(visits)
         if regimen.spare and cramped:
             return episode
         rate, stretch = rates[episode - first], u(actions * 2.0**14 / explorations[episode - first])
@@ -82,21 +84,22 @@ def run_episodes(
 
             slot = ((state * actions + action) * u(OUTCOMES) + bits % u(OUTCOMES)) * u(3)
             level = draws[slot] if state < remembered else TOO_MANY
-            if level < 0 and regimen.spare and known[0] + OUTCOMES + 1 > len(final):
-                return episode  # what it has learned stands, and it begins again with more room
-            if level == UNSEEN:
-                remember(world, task, state, action)
-                level = draws[slot]
+            if level < 0:
+                if regimen.spare and known[0] + OUTCOMES + 1 > len(marks):
+                    return episode  # what it has learned stands, and it begins again with more room
+                if level == UNSEEN:
+                    remember(world, task, state, action)
+                    level = draws[slot]
             if level >= 0:
                 state = u(draws[slot + u(1) + u((bits >> u(3)) % u(LEVELS) >= u(level))])
             else:
                 fresh = random_bits(key, 3 * step + 1)
                 state = u(draw_afresh(world, task, state, action, fresh))
 
-            worth, done = penalty[state] - costs[action], final[state]
-            if not done and hazard[step] > 0:
-                done = uniform(key, 3 * step + 2) < hazard[step]
-            worth += (prizes[step] if wanted[state] else 0.0) + (failure if done else 0.0)
+            worth, mark, done = penalty[state] - costs[action], marks[state], False
+            if mark or hazard[step] > 0:
+                done = mark >= FINAL or uniform(key, 3 * step + 2) < hazard[step]
+                worth += (prizes[step] if mark & WANTED else 0.0) + (failure if done else 0.0)
             total += worth
             if row < 0:
                 row = rows[cell] = np.int32(count[0])

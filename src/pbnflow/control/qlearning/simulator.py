@@ -4,7 +4,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from pbnflow.compiled import Bits, Flags, Floats, Ints, kernel, kernel_part, random_bits, uniform
+from pbnflow.compiled import Bits, Floats, Ints, kernel, kernel_part, random_bits, uniform
 from pbnflow.control.problem import ControlProblem
 from pbnflow.dynamics.sampler import Sampler, draw_step, next_chances, rule_chance
 from pbnflow.network.rule import Rule
@@ -14,14 +14,14 @@ from pbnflow.network.states import FREE
 OUTCOMES = 8  # a state and action with no more successors than this have them remembered
 LEVELS = 2**29
 UNSEEN, TOO_MANY = -1, -2
+WANTED, FINAL = 1, 2
 _MEMO_BYTES = 2**25
 
 
 class World(NamedTuple):
     states: Bits
     slots: Ints  # hash table of state numbers
-    wanted: Flags
-    final: Flags
+    marks: Bits  # the sum of WANTED and FINAL, where they apply
     penalty: Floats  # for arriving
     # Walker's alias tables, for the first states and each action. A slot is drawn; a level under
     # its first entry leads to the state in its second, and any other to that in its third.
@@ -70,8 +70,7 @@ def new_world(
     world = World(
         states=np.zeros((capacity, len(problem.network)), np.uint8),
         slots=np.full(2 * capacity, -1, np.int32),
-        wanted=np.zeros(capacity, bool),
-        final=np.zeros(capacity, bool),
+        marks=np.zeros(capacity, np.uint8),
         penalty=np.zeros(capacity),
         draws=np.full((remembered, actions, OUTCOMES, 3), UNSEEN, np.int32),
         used=np.zeros(1, np.int64),
@@ -102,8 +101,8 @@ def _number(world: World, task: Task) -> int:
     world.used[0] += 1
     for node in range(len(state)):
         world.states[number, node] = state[node]
-    world.wanted[number] = rule_chance(task.goal, 0, state) == 1
-    world.final[number] = rule_chance(task.goal, 1, state) == 1
+    for rule, mark in enumerate((WANTED, FINAL)):
+        world.marks[number] += mark * (rule_chance(task.goal, rule, state) == 1)
     return number
 
 
