@@ -1,5 +1,6 @@
 """The simulator that Q-learning draws from. It numbers states, of any width, as they turn up."""
 
+from functools import partial
 from typing import NamedTuple
 
 import numpy as np
@@ -137,7 +138,7 @@ def _arrive(world: World, task: Task) -> int:
     return _number(world, task)
 
 
-@kernel_part
+@partial(kernel, _nrt=False)  # a part, but not inlined: that slows the episodes that never need it
 def draw_afresh(
     world: World, task: Task, state: np.uint64, action: np.uint64, key: np.uint64
 ) -> int:
