@@ -53,3 +53,11 @@ def test_function_scores_equal_scoring_each_function_on_the_samples():
     information = np.array([mutual_info_score(table[rows], bits[2]) for table in tables])
     expected = information / mutual_info_score(bits[2], bits[2])
     assert function_scores(row_counts(bits[:2], bits[2])) == pytest.approx(expected, abs=1e-9)
+
+
+@pytest.mark.parametrize("seed", range(20))
+def test_the_shortest_prefix_with_the_highest_score_is_used(seed):
+    bits, names = np.random.default_rng(seed).integers(2, size=(5, 12), dtype=np.uint8), "abcd"
+    highest = [function_scores(row_counts(bits[:size], bits[4])).max() for size in range(1, 5)]
+    rules = (best_functions(bits[:4], names, bits[4], k, 4) for k in (4, 1 + np.argmax(highest)))
+    assert next(rules) == next(rules)

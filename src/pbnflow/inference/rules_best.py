@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
-from functools import cached_property
+from functools import cached_property, lru_cache
 
 import numpy as np
 import pandas as pd
@@ -21,19 +21,27 @@ from pbnflow.network.rule import Rule
 from pbnflow.network.states import state_of
 
 
-def function_scores(counts: Ints) -> Floats:
-    """MI / H of every function, by its truth table read as a number with the first row on top.
-
-    A function matters only through how many off and on samples it calls on, so the score is
-    computed once for each such pair and looked up.
-    """
-    off, on = counts.sum(axis=0)
+@lru_cache(maxsize=64)
+def _scores_by_calls(off: int, on: int) -> Floats:
+    """A function matters only through how many of the off and of the on samples it calls on."""
     called = np.stack(np.meshgrid(range(off + 1), range(on + 1), indexing="ij"), axis=-1)
-    scores = normalised_information(np.stack([called, [off, on] - called], axis=-2)).round(12)
+    return normalised_information(np.stack([called, [off, on] - called], axis=-2)).round(12)
+
+
+def function_scores(counts: Ints) -> Floats:
+    """MI / H of every function, by its truth table read as a number with the first row on top."""
+    off, on = counts.sum(axis=0).tolist()
     cells = np.zeros(1, np.int64)
-    for row_off, row_on in counts[::-1]:
-        cells = np.concatenate([cells, cells + row_off * (on + 1) + row_on])
-    return scores.ravel()[cells]
+    for step in (counts @ [on + 1, 1])[::-1].tolist():
+        cells = np.concatenate([cells, cells + step])
+    return _scores_by_calls(off, on).take(cells)
+
+
+def _best_score(counts: Ints) -> float:
+    """The best function calls on the rows in which the gene is most often on."""
+    order = np.argsort(counts[:, 0] / counts.sum(axis=1).clip(min=1))
+    off, on = counts[order].cumsum(axis=0).T
+    return float(_scores_by_calls(int(off[-1]), int(on[-1]))[off, on].max())
 
 
 def best_functions(
@@ -43,12 +51,13 @@ def best_functions(
     if not names or gene.all() or not gene.any():
         return Rule.from_chances(np.array([gene.mean() if len(gene) else 0.5]), [])
     sizes = range(1, min(max_regulators, len(names)) + 1)
-    by_size = [function_scores(row_counts(regulators[:size], gene)) for size in sizes]
-    size = 1 + int(np.argmax([scores.max() for scores in by_size]))
-    scores, best = by_size[size - 1], []
+    by_size = [row_counts(regulators[:size], gene) for size in sizes]
+    size = 1 + int(np.argmax([_best_score(counts) for counts in by_size]))
+    scores, best = function_scores(by_size[size - 1]), []
     for _ in range(min(kept, len(scores))):
-        best.append((int(scores.argmax()), scores.max() or 1e-300))
-        scores[best[-1][0]] = -1
+        table = int(scores.argmax())
+        best.append((table, scores[table] or 1e-300))
+        scores[table] = -1
     total = sum(score for _, score in best)
     return Rule.of(
         (from_truth_table(state_of(table, 2**size), names[:size]), round(score / total, 15))

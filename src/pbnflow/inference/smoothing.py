@@ -15,6 +15,7 @@ from pbnflow.compiled import Floats, Ints
 from pbnflow.inference.observations import Observations
 
 _FEWEST_STEPS = 3  # a shorter series cannot tell noise from change
+_MOST_STEPS = 50  # a longer one is smoothed in pieces, as the cost is cubic
 _DELAY = 0.75  # of a series' least gap: causes come before their effects
 # The correlation of successive levels, and the share of the variance that is not noise.
 _MEMORY, _SIGNAL = np.array(
@@ -27,7 +28,9 @@ def _courses(observations: Observations) -> Iterator[tuple[Ints, Floats]]:
     levels by time, series and gene."""
     if observations.timing != "real":
         return
-    firsts = np.flatnonzero(observations.opens_series)
+    opens, row = observations.opens_series, np.arange(len(observations))
+    steps_taken = row - np.maximum.accumulate(row * opens)
+    firsts = np.flatnonzero(steps_taken % _MOST_STEPS == 0)
     lengths = np.diff(firsts, append=len(observations))
     for length in np.unique(lengths[lengths >= _FEWEST_STEPS]):
         rows = firsts[lengths == length] + np.arange(length)[:, None]
