@@ -41,7 +41,13 @@ class GeneFit(NamedTuple):
         return self.terms(chosen).averaged(self.weights[chosen] / self.weights[chosen].sum())
 
     def most_probable(self) -> Picked:
-        return self._picked(self.weights.argmax(keepdims=True), None)
+        """The likeliest set of regulators over all variants, in its likeliest variant."""
+        numbers: dict[bytes, int] = {}
+        sets = np.array(
+            [numbers.setdefault(m.tobytes(), len(numbers)) for m in self.models.members]
+        )
+        likeliest = sets == np.bincount(sets, self.weights).argmax()
+        return self._picked((self.weights * likeliest).argmax(keepdims=True), None)
 
     def drawn(self, count: int, rng: np.random.Generator) -> Picked:
         return self._picked(self.weights.cumsum()[:-1].searchsorted(rng.random(count)), rng)

@@ -22,11 +22,12 @@ from pbnflow.inference.search import Likelihood, Models, search
 from pbnflow.inference.smoothing import Smoother
 
 # Prior standard deviations of coefficients, in levels.
-_SLOPE, _TREATMENT, _CONSTANT = 0.6, 0.4, 0.5
+_SLOPE, _TREATMENT, _CONSTANT = 0.6, 0.6, 0.5
 _OCCASIONS = (0.0, 0.05, 0.2)
 _LEAST_SWAY = 0.2
 _RATES = 8
-_SLACK = 4.0  # in squared errors of a plain guess; a wide rule must not win on a few odd samples
+# In squared errors of a plain guess. It keeps a wide rule from winning on a few odd samples.
+_SLACK, _SLACK_IN_REAL_TIME = 4.0, 0.5
 
 _UNDECIDED = 0.08  # a gene is taken to flip if level * (1 - level) is on average below this
 _TABULATED_TREATMENTS = 2  # more would leave a truth table no room for genes
@@ -102,8 +103,10 @@ class _Likelihoods:
         seen, count = self.observations, max(weights.sum(), 1)
         before, after = seen.before[:, gene], seen.after[:, gene]
         mean = weights @ after / count if weights.any() else 0.5
-        guesses = mean, np.where(np.isinf(self.rates[0]) | seen.steady, mean, before)
-        variance = min(weights @ (after - guess) ** 2 for guess in guesses) / count
+        if np.isfinite(self.rates[0]):
+            slack, guess = _SLACK_IN_REAL_TIME, np.where(seen.steady, mean, before)
+        else:
+            slack, guess = _SLACK, np.full(len(seen), mean)
 
         features = self.features.copy()
         features[np.ix_([gene, self.basis.first_bend + gene], seen.steady)] = 0
@@ -119,7 +122,7 @@ class _Likelihoods:
             first_offset=self.basis.first_offset,
             most_terms=MOST_GENE_TERMS + len(seen.treatments) + len(self.offsets),
             count=float(count),
-            slack=float(_SLACK * variance + 1e-4),
+            slack=float(slack * weights @ (after - guess) ** 2 / count + 1e-4),
             signs=signs,
         )
 
