@@ -1,7 +1,8 @@
 import pytest
 import yaml
 
-from pbnflow.config.workflow import Analysis, Config
+from pbnflow.config.analysis import Analysis
+from pbnflow.config.workflow import Config
 from pbnflow.errors import InputError
 from pbnflow.files import BUNDLE
 

@@ -5,8 +5,9 @@ import yaml
 from hypothesis import given
 from hypothesis import strategies as st
 
+from pbnflow.config.analysis import Analysis
 from pbnflow.config.file import read_config, reread
-from pbnflow.config.workflow import Analysis, Config
+from pbnflow.config.workflow import Config
 from pbnflow.errors import InputError
 from pbnflow.files import BUNDLE
 

@@ -9,7 +9,7 @@ from types import SimpleNamespace
 import pytest
 from filelock import FileLock
 
-from pbnflow.config.workflow import Analysis
+from pbnflow.config.analysis import Analysis
 from pbnflow.files import BUNDLE
 from pbnflow.jobs import content
 from pbnflow.jobs.fingerprint import sources_of

@@ -3,15 +3,6 @@ from pbnflow.config.control import Control
 STEERED_MODELS = plan.any_of(lambda analysis: analysis.model and analysis.steered)
 
 
-def agents(analysis):
-    """PPO's policies; the first has no number."""
-    return ["ppo", *(f"ppo_{k}" for k in range(2, plan.analyses[analysis].ppo.seeds + 1))]
-
-
-def of_agents(file):
-    return lambda wc: [f"results/{wc.analysis}/policies/{a}/{file}" for a in agents(wc.analysis)]
-
-
 rule pose_study:
     """Pose the control problem of an inferred network."""
     input:

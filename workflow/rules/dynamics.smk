@@ -18,16 +18,11 @@ rule import_model:
         "../scripts/step.py"
 
 
-def derived_target(wildcards):
-    given = plan.analyses[wildcards.analysis].model
-    return [] if given else f"results/{wildcards.analysis}/target.json"
-
-
 rule dynamics:
     """List each network's edges, rules, attractors and long-run phenotypes."""
     input:
         unpack(lambda wc: plan.models(wc.analysis)),
-        target=derived_target,
+        target=target_if_fitted,
     output:
         attractors="results/{analysis}/attractors.tsv",
         traps="results/{analysis}/traps.tsv",

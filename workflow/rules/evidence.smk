@@ -1,6 +1,5 @@
 from pbnflow.config.control import Control
 from pbnflow.config.data import Design
-from pbnflow.jobs.shares import Shares
 
 SAVED_FIT = dict(
     dataset=rules.dataset.output.dataset,
@@ -10,37 +9,6 @@ SAVED_FIT = dict(
 )
 JUDGING = Control, "binarisation", "rules", "priming", "evidence.holds"
 WORDING = "labels", "cohorts", "model", "genes.candidates"
-
-
-def resample_shares(wildcards):
-    evidence = plan.analyses[wildcards.study].evidence
-    return Shares(evidence.resamples, evidence.jobs)
-
-
-def resampled(wildcards):
-    parts = resample_shares(wildcards).parts
-    outputs = rules.resample.output.items()
-    return {name: expand(path, study=wildcards.study, part=parts) for name, path in outputs}
-
-
-def resampling_minutes(wildcards):
-    genes = plan.analyses[wildcards.study].genes.top
-    return 5 + genes * len(resample_shares(wildcards).numbers(wildcards.part)) // 500
-
-
-def validation_if_any(wildcards):
-    has_others = plan.analyses[wildcards.study].validate_on
-    return [f"results/{wildcards.study}/validation.tsv"] if has_others else []
-
-
-def other_samples(wildcards):
-    others = plan.analyses[wildcards.analysis].validate_on.values()
-    return [path for other in others for path in (other.counts, other.samples) if path]
-
-
-def target_if_fitted(wildcards):
-    is_given = plan.analyses[wildcards.analysis].model
-    return [] if is_given else f"results/{wildcards.analysis}/target.json"
 
 
 rule held_out:

@@ -24,11 +24,6 @@ FIT = dict(
 )
 
 
-def fitting_minutes(wildcards, input):
-    trees = plan.analyses[wildcards.study].ranking.trees
-    return needs.table_minutes(wildcards, input) * (1 + trees // 100)
-
-
 rule fit:
     """Choose the genes, fit the network, and find the target and the links that the data show."""
     input:

@@ -1,23 +1,4 @@
 from pbnflow.config.control import Control
-from pbnflow.jobs.shares import Shares
-
-
-def repetitions(wildcards):
-    experiment = plan.experiments[wildcards.experiment]
-    return Shares(experiment.repetitions, experiment.jobs)
-
-
-def of_parts(file):
-
-    return lambda wc: [
-        f"results/reachability/{wc.experiment}/parts/{part}/{file}"
-        for part in repetitions(wc).parts
-    ]
-
-
-def earlier_table(wildcards):
-    transfer = plan.experiments[wildcards.experiment].transfer
-    return [transfer.from_table] if transfer and transfer.from_table else []
 
 
 rule learn:

@@ -173,7 +173,10 @@ class Fitted:
 
         if hold is None:
             target = self.problem.goal.target.nodes if self.target else ()
-            return network_figure(self.edges, list(self.network.rules), target)
+            links = [(link.regulator, link.gene) for link in self._inference.links]
+            edges = self.edges
+            edges["shown"] = edges.set_index(["regulator", "gene"]).index.isin(links)
+            return network_figure(edges, list(self.network.rules), target)
         intervention = Intervention.of(self._pattern(hold), steps)
         curve = curves_table({intervention: self._judgement.trial.curve(intervention)})
         return hold_figure(curve, intervention, clock_of(self._inference.fit))

@@ -6,7 +6,7 @@ from typing import Literal, Self
 from pydantic import Field, NonNegativeInt, PositiveInt, model_validator
 
 from pbnflow.config import control
-from pbnflow.config.analysis import Analysis as Analysis
+from pbnflow.config.analysis import Analysis
 from pbnflow.config.base import InputFile, Label, OneOrMore, Settings, Share
 
 NAME_PATTERN = r"[A-Za-z0-9][\w\-]*"

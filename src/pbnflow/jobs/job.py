@@ -7,7 +7,8 @@ from functools import cached_property
 from pathlib import Path
 from typing import Any, Self
 
-from pbnflow.config.workflow import Analysis, Experiment
+from pbnflow.config.analysis import Analysis
+from pbnflow.config.workflow import Experiment
 from pbnflow.files import write_text
 from pbnflow.jobs.messages import VERDICT, say
 

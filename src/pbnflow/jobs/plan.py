@@ -9,9 +9,10 @@ from collections.abc import Callable, Iterable, Mapping, Sequence
 from pathlib import Path
 from typing import Any
 
+from pbnflow.config.analysis import Analysis
 from pbnflow.config.base import Settings, files_in
 from pbnflow.config.file import read_config, reread
-from pbnflow.config.workflow import Analysis, Config, Experiment
+from pbnflow.config.workflow import Config, Experiment
 from pbnflow.data import sources
 from pbnflow.data.download import locate_model
 from pbnflow.errors import InputError

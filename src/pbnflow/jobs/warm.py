@@ -16,7 +16,7 @@ import threading
 from contextlib import suppress
 from pathlib import Path
 
-from pbnflow.config.workflow import Analysis
+from pbnflow.config.analysis import Analysis
 from pbnflow.jobs.execute import execute, step_of
 from pbnflow.jobs.job import Job
 
