@@ -11,7 +11,6 @@ from benchmarks.inputs import hard_problem, paper_problem
 from benchmarks.measure import Timed, best_of, timed
 from pbnflow.config.control import Ppo
 from pbnflow.control.ppo import training
-from pbnflow.control.rollout import draw_starts
 from pbnflow.network.expression import renamed, to_text
 from pbnflow.network.states import all_states
 
@@ -43,7 +42,7 @@ def _gym_pbn(problem: pbnflow.ControlProblem) -> Any:
 
 def our_simulation() -> Timed:
     problem = paper_problem("published")
-    starts = draw_starts(problem, _SIMULATED_STEPS // 100, np.random.default_rng(0))
+    starts = problem.origin.draw(_SIMULATED_STEPS // 100, np.random.default_rng(0))
     run = best_of(lambda: problem.network.simulate(starts, 100, 0))
     return run._replace(answer=run.answer[50:].mean(axis=(0, 1)))
 

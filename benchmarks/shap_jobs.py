@@ -10,7 +10,7 @@ from pbnflow.compiled import Bits, Floats, Ints
 from pbnflow.config.control import Ppo
 from pbnflow.control.policy import Policy
 from pbnflow.control.ppo.training import train_ppo
-from pbnflow.control.rollout import draw_starts, roll_out
+from pbnflow.control.rollout import roll_out
 from pbnflow.explanation.shapley import Explainer
 
 _EPISODES = 10_000
@@ -27,9 +27,9 @@ def _cases() -> Cases:
     """The distinct states of 10,000 episodes on the melanoma model, and the action in each."""
     problem, rng = paper_problem("published"), np.random.default_rng(0)
     policy = train_ppo(problem, Ppo(steps=100_000, random_starts=1), 1).policy
-    moves = list(roll_out(problem, policy, draw_starts(problem, _EPISODES, rng), rng))
-    states = np.vstack([move.states for move in moves])
-    actions = np.concatenate([move.actions for move in moves])
+    turns = list(roll_out(problem, policy, problem.origin.draw(_EPISODES, rng), rng))
+    states = np.vstack([turn.states for turn in turns])
+    actions = np.concatenate([turn.actions for turn in turns])
     states, first = np.unique(states, axis=0, return_index=True)
     return Cases(policy, problem.starts, states, actions[first])
 
