@@ -81,6 +81,6 @@ def _run(command, folder, env=None):
 
 def tables(folder):
     """The content of every result that is not a log, a page or one job's share."""
-    paths = (p for p in (folder / "results").rglob("*") if p.suffix in (".tsv", ".json", ".bn"))
+    paths = (p for p in (folder / "results").rglob("[!.]*") if p.suffix in (".tsv", ".json", ".bn"))
     shares = {"logs", "parts", "resamples"}
     return {str(p.relative_to(folder)): p.read_bytes() for p in paths if not shares & set(p.parts)}

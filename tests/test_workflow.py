@@ -26,7 +26,7 @@ def planned(folder, *options, **keywords):
 def test_the_promised_tables_are_there(finished):
     results = finished[0] / "results"
     promised = {
-        "study/attractors.tsv": "cohort states probability basin phenotype",
+        "study/attractors.tsv": "cohort states basin phenotype",
         "study/policies.tsv": "policy success",
         "study/priming.tsv": "gene value duration follow_up success sham in_target_at_end",
         "study/rule_fit.tsv": "cohort gene brier baseline_brier",
@@ -78,7 +78,8 @@ def test_a_rerun_keeps_the_users_files_and_a_failed_one_leaves_no_old_page(finis
     os.utime(sheet, (1, 1))
     result = pbnflow_run(tmp_path, "--directory", "copy")
     assert result.returncode != 0
-    (error,) = result.stdout.splitlines()
+    page, error = result.stdout.splitlines()
+    assert page.endswith("copy/results/reachability/report.html")
     assert re.match(r"pbnflow \(study\): ERROR: .*samples.csv has no column 'condition'", error)
     left = {str(path.relative_to(folder / "results")) for path in folder.glob("results/**/*.html")}
     assert left == {"reachability/report.html"}
