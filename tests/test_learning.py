@@ -1,4 +1,4 @@
-from itertools import combinations
+from itertools import combinations, product
 
 import numpy as np
 import pandas as pd
@@ -182,6 +182,23 @@ def test_a_hold_is_predicted_to_reach_its_targets_targets(relaxing):
         relaxing.predict({"b": 2})
     with pytest.raises(InputError, match="no 'drug'"):
         relaxing.predict({"b": 0}, treatment="drug")
+
+
+def test_a_hold_tells_most_under_the_drug_that_its_gene_relays():
+    rng, rows = np.random.default_rng(0), []
+    for drug, free, hours in product((0, 1), (0, 1), (0, 1, 2, 4, 8, 16, 32)):
+        a = drug * free * (1 - np.exp(-hours))
+        b = drug * free * (1 - np.exp(-hours / 4)) ** 2
+        rows.append((hours, "drug" if drug else "none", "none" if free else "a=0", a, b))
+    wells = pd.DataFrame(rows, columns=["hours", "treatment", "held", "a", "b"]).rename(
+        "w{}".format
+    )
+    table = wells[["a", "b"]].T + rng.normal(5, 0.02, (2, len(wells)))
+    design = {"time": {"column": "hours"}, "treatment": "treatment", "perturbed": "held"}
+    posterior = pbnflow.fit(table, wells, values="log", **design)._posterior
+    assert posterior.telling_treatment({"a": 0}) == "drug"
+    assert posterior.predict({"a": 0}, "drug").change["b"] == pytest.approx(-1, abs=0.15)
+    assert posterior.predict({"a": 0}).change["b"] == pytest.approx(0, abs=0.15)
 
 
 def test_the_network_is_saved_whole(relaxing, tmp_path):

@@ -88,6 +88,15 @@ class Posterior(ABC):
         }
         return pd.DataFrame(columns, pd.Index(self.observations.genes, name="gene"))
 
+    def telling_treatment(self, hold: Mapping[str, int]) -> str | None:
+        """The treatment under which the hold moves the genes most, if it does so under any."""
+
+        def moved(treatment: str | None) -> float:
+            changes = self._changes(self._average, self._holds([hold]), self._treated(treatment))
+            return float(abs(changes).sum())
+
+        return max([None, *self.observations.treatments], key=moved)
+
     def next_experiments(self) -> pd.DataFrame:
         """Single holds, by how much the plausible models disagree on the other genes' levels: the
         root of their summed variances. `readout` is the gene on which they disagree most."""
