@@ -35,6 +35,7 @@ def test_shipped_configs_are_valid_and_resolve_to_themselves(path):
         ({"counts": "a.csv", "geo": "GSE1"}, "exactly one of"),
         (MODEL | {"covariates": ["batch"]}, "covariates does not apply to a given model"),
         (MODEL | {"preset": "paper", "rules": {"pool": 3}}, "rules does not apply"),
+        (MODEL | {"mutations": "m.tsv", "ppo": {"steps": 9}}, "ppo does not apply"),
         (MODEL | {"subject": "patient"}, "subject does not apply to a model without counts"),
         ({"simulate": {}, "screen": {}}, "screen needs model"),
         ({"model": "a.bnet"}, "needs a target"),

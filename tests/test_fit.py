@@ -90,7 +90,7 @@ def test_genes_that_the_table_lacks_are_not_judged(halves, fitted):
 
 
 def test_the_gap_of_one_gene_has_newcombes_interval(halves, fitted):
-    table, samples, _ = halves[1]
+    samples = halves[1].samples
     last = samples[samples.visit == "second"].drop(columns="visit")
     healthy = (last.condition == "healthy").to_numpy()
     off = np.where(healthy, np.arange(len(last)) % 60 < 48, np.arange(len(last)) % 60 < 18)

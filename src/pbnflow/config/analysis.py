@@ -35,6 +35,10 @@ _FITTING = (
     *("genes", "normalisation", "ranking", "binarisation", "rules", "evidence"),
     *("time", "treatment", "perturbed", "covariates"),
 )
+_STEERING = (
+    *("horizon", "outcome", "actions", "rewards", "objective"),
+    *("ppo", "q_learning", "priming", "explain", "highlight"),
+)
 _SHEET = ("cohorts", "keep", "subject")
 # What the simulated sample sheet calls things.
 _SIMULATED_DESIGN = {
@@ -211,12 +215,15 @@ class Analysis(Study, Screening):
             yield "a model has no samples to start from"
         if (self.screen or self.personalised) and not _one_pattern(self.start):
             yield "a screen starts from one pattern"
+        # A preset fills these in, whether or not they apply.
+        for name in () if self.steered or self.preset else self._given(*_STEERING):
+            yield f"{name} does not apply to a model that is only screened. Remove it"
         if not self.personalised:
             reading = "samples", "node_genes", "response", *Design.model_fields
             for name in self._given(*reading):
                 yield f"{name} does not apply to a model without counts or mutations. Remove it"
             return
-        for name in self._given("reference_model", "validate_on"):
+        for name in self._given("reference_model", "validate_on", "phenotypes"):
             yield f"{name} does not apply to a personalised model. Remove it"
         if not (self.samples or self.geo or self.counts):
             for name in self._given(*_SHEET):

@@ -4,10 +4,11 @@ from collections import Counter
 
 import pandas as pd
 
-from pbnflow.config.control import Control, Formula
+from pbnflow.config.control import Control
 from pbnflow.control.problem import ControlProblem
 from pbnflow.dynamics.schemes import usual_updates
 from pbnflow.network.model import Network
+from pbnflow.network.states import Pattern
 
 
 def _patterns(starts: pd.DataFrame) -> dict[str, dict[str, int]]:
@@ -23,7 +24,7 @@ def _patterns(starts: pd.DataFrame) -> dict[str, dict[str, int]]:
 def pose(
     network: Network,
     settings: Control,
-    target: Formula | None = None,
+    target: Pattern | str | None = None,
     starts: pd.DataFrame | None = None,
 ) -> ControlProblem:
     """`target` and `starts` are what the data give, and serve where the settings give none.
@@ -35,5 +36,5 @@ def pose(
     # A network from data may be deterministic by chance; its step is still that of its visits.
     by_visits = starts is not None and not network.rates
     updates = settings.updates or ("synchronous" if by_visits else usual_updates(network))
-    target = settings.target or target
-    return ControlProblem(network, settings, target=target, start=start, updates=updates)
+    wanted = settings.target or target
+    return ControlProblem(network, settings, target=wanted, start=start, updates=updates)

@@ -8,7 +8,7 @@ from typing import Literal, NamedTuple
 import numpy as np
 import pandas as pd
 
-from pbnflow.compiled import Flags, Floats
+from pbnflow.compiled import Bits, Flags, Floats
 from pbnflow.config.learning import Binarisation
 from pbnflow.data.dataset import Dataset, held_genes
 from pbnflow.data.genes import Spelling
@@ -23,7 +23,8 @@ from pbnflow.inference.scale import fit_scale
 from pbnflow.network.model import Network
 from pbnflow.network.wiring import STRONG, edges
 
-_BOOTSTRAPS, _DRAWS, _FEWEST_SUBJECTS = 1000, 256, 3
+_BOOTSTRAPS, _FEWEST_SUBJECTS = 1000, 3
+_DRAWS, _DRAWN_CELLS = (32, 256), 10**7  # of states from each sample's levels
 _SIGNS = {"activates": 1, "inhibits": -1}
 
 
@@ -57,9 +58,10 @@ def _forecast(network: Network, before: pd.DataFrame, seen: Observations) -> pd.
     """Each measured gene's next level. A gene that was not measured is a coin."""
     rng = np.random.default_rng(0)
     levels = before.reindex(columns=network.nodes).fillna(dict(network.start_chances)).fillna(0.5)
-    states = (rng.random((_DRAWS, *levels.shape)) < levels.to_numpy()).astype(np.uint8)
+    draws = np.clip(_DRAWN_CELLS // levels.size, *_DRAWS)
+    states = (rng.random((draws, *levels.shape)) < levels.to_numpy()).astype(np.uint8)
 
-    def aims(states: Floats) -> Floats:
+    def aims(states: Bits) -> Floats:
         chances = network.on_probabilities(states.reshape(-1, len(network)))
         return chances.reshape(states.shape).mean(axis=0)
 
