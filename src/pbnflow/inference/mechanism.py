@@ -92,7 +92,7 @@ class Terms(NamedTuple):
         """The one model that is the weighted sum of these."""
         codes = (self.factors.astype(np.int64) & 0xFFFF) @ (1 << 16 * np.arange(FACTORS))
         _, firsts, groups = np.unique(codes, return_index=True, return_inverse=True)
-        sums = np.bincount(groups, self.coefficients * weights[self.models])
+        sums = np.bincount(groups, self.coefficients * weights[self.models]).astype(float)
         return Terms(np.zeros(len(sums), np.int64), self.factors[firsts], sums)
 
     def table(self, basis: Basis, most: int) -> tuple[Ints, Floats]:

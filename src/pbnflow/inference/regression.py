@@ -30,7 +30,8 @@ class Regression(NamedTuple):
     genes: int
     first_offset: int
     most_terms: int
-    count: float
+    weight: float
+    """That of all the rows together."""
     slack: float
     """A sum of squares that no model is trusted to explain."""
     signs: Floats
@@ -91,7 +92,7 @@ def _list_terms(
     return count
 
 
-@numba.njit(fastmath=True)
+@numba.njit(fastmath=True)  # type: ignore[untyped-decorator]  # lets the sum be vectorised
 def _inner_products(columns: Floats, count: int, products: Floats) -> None:
     for first in range(count):
         for second in range(first + 1):
@@ -147,13 +148,15 @@ def _fit(
         _inner_products(columns, count + 1, products)
 
         # The noise's variance is the ridge. A first pass, from a guess, estimates it.
-        guess = (products[count, count] + regression.slack) / regression.count / 4
-        variance = (_factorise(products, count, guess, lower) + regression.slack) / regression.count
+        guess = (products[count, count] + regression.slack) / regression.weight / 4
+        variance = (
+            _factorise(products, count, guess, lower) + regression.slack
+        ) / regression.weight
         squares = _factorise(products, count, variance, lower) + regression.slack
         deviation, volume = np.sqrt(variance), 1.0
         for term in range(count):
             volume *= lower[term, term] / deviation
-        evidence[model] = -np.log(volume) - regression.count * np.log(deviation)
+        evidence[model] = -np.log(volume) - regression.weight * np.log(deviation)
         evidence[model] -= squares / variance / 2
 
         for term in range(count - 1, -1, -1):

@@ -109,7 +109,7 @@ class _Likelihoods:
             slack, guess = _SLACK, np.full(len(seen), mean)
 
         features = self.features.copy()
-        features[np.ix_([gene, self.basis.first_bend + gene], seen.steady)] = 0
+        features[[[gene], [self.basis.first_bend + gene]], seen.steady] = 0
         moved = after - self.kept * before - (1 - self.kept) * mean
         return Regression(
             features,
@@ -121,7 +121,7 @@ class _Likelihoods:
             genes=len(seen.genes),
             first_offset=self.basis.first_offset,
             most_terms=MOST_GENE_TERMS + len(seen.treatments) + len(self.offsets),
-            count=float(count),
+            weight=float(count),
             slack=float(slack * weights @ (after - guess) ** 2 / count + 1e-4),
             signs=signs,
         )

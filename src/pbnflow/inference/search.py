@@ -47,7 +47,9 @@ class _Search:
         new = new[members[new, : self.likelihood.regulators].sum(axis=1) <= self.most_regulators]
         members, variants = members[new], variants[new]
         scored = Models(members, variants, self.likelihood.evidence(members, variants))
-        self.found = Models(*map(np.concatenate, zip(self.found, scored, strict=True)))
+        self.found = Models._make(
+            np.concatenate(both) for both in zip(self.found, scored, strict=True)
+        )
         self.scores = np.concatenate([self.scores, scored.evidence + members @ self.log_odds])
         self._keys = np.concatenate([self._keys, keys[known + new]])
 
