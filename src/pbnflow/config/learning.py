@@ -30,6 +30,7 @@ class Rules(Settings):
     pool: int = Field(MAX_GENES, ge=1, le=MAX_GENES)
     """They are chosen among this many best-ranked genes."""
     prior_edges: Literal["required", "preferred", "ignored"] = "preferred"
-    """`preferred` gives an edge of the prior four times the odds of another, and favours its sign."""
+    """`preferred` gives an edge of the prior four times the odds of another, and favours its
+    sign."""
     functions: int = Field(4, ge=1, le=16)
     """Functions that `best_functions` keeps."""
