@@ -55,7 +55,10 @@ def rank_regulators(
 ) -> pd.DataFrame:
     """The weight of each regulator (row) on each gene (column)."""
     samples = dataset.samples
-    seen = observe(values, samples, dataset.timing, dataset.followed)
+    # A held gene may be set to 0 or 1, so those must be the ends of its range.
+    above_lowest = values.sub(values.min(axis=1), axis=0)
+    levels = above_lowest.div(above_lowest.max(axis=1).clip(lower=1e-12), axis=0)
+    seen = observe(levels, samples, dataset.timing, dataset.followed)
     changes = seen.where(~seen.steady)
     if len(changes):
         # As in the network itself, the next value is a function of the present state.

@@ -22,7 +22,8 @@ def _figure(results: AnalysisResults, predictions: pd.DataFrame, hold: str) -> F
     changes = predictions[predictions.hold == hold].drop(columns="hold")
     if changes.empty:
         return None
-    return prediction_figure(changes, hold, _scale(results), results.cohorts[0])
+    cells = " with ".join([results.cohorts[0], *changes.treatment.dropna().unique()])
+    return prediction_figure(changes, hold, _scale(results), cells)
 
 
 def _changes(results: AnalysisResults, predictions: pd.DataFrame) -> Table:
@@ -31,6 +32,8 @@ def _changes(results: AnalysisResults, predictions: pd.DataFrame) -> Table:
         f"“Low” and “high” bound its {results.settings.evidence.confidence:.0%} interval."
     )
     rows = predictions.assign(hold=predictions.hold.map(hold_words))
+    if rows.treatment.isna().all():
+        rows = rows.drop(columns="treatment")
     formats = dict.fromkeys(["change", "low", "high"], "+z.2f")
     return Table("Predicted changes after each hold", caption, rows, formats, folded=True)
 

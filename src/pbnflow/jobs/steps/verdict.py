@@ -33,7 +33,9 @@ def _predictions(posterior: Posterior, holds: list[str], confidence: float) -> p
     for hold in dict.fromkeys(holds):
         pattern = Intervention.parse(hold).pattern
         if pattern.keys() <= posterior.network.rules.keys():
-            changes[hold] = posterior.predict(pattern, confidence=confidence).reset_index()
+            treatment = posterior.telling_treatment(pattern)
+            predicted = posterior.predict(pattern, treatment, confidence).reset_index()
+            changes[hold] = predicted.assign(treatment=treatment)
     return stacked(changes, "hold")
 
 
