@@ -26,7 +26,6 @@ dependencies:
       - python-libsbml==5.22.0
       - pyyaml==6.0.5
       - requests==2.34.2
-      - scikit-learn==1.9.1
       - scipy==1.17.1
       - shap==0.51.0
       - snakemake[reports]==9.27.2
