@@ -97,7 +97,7 @@ def noisier_second_visit(cohort: Cohort) -> np.ndarray:
     """Its noise has heavy tails, and a processing batch moves every gene."""
     noise = NOISE * cohort.rng.standard_t(3, (cohort.subjects, 2, GENES)) * np.array([[0.3], [1]])
     noise[cohort.some(0.3), 1] += cohort.rng.normal(0, 1.5, GENES)
-    return cohort.trait() + noise
+    return cohort.trait() + noise.clip(-15, 15)  # beyond that, no log scale is believed
 
 
 def enrolled_on_a_marker(cohort: Cohort) -> np.ndarray:
