@@ -48,4 +48,4 @@ def test_links_lead_somewhere(page):
 @pytest.mark.xdist_group("run")
 def test_every_output_is_described(finished):
     results, text = finished[0] / "results", (DOCS / "outputs.md").read_text()
-    assert not [path.name for path in (results / "study").iterdir() if path.name not in text]
+    assert not [path.name for path in (results / "study").glob("[!.]*") if path.name not in text]
