@@ -25,7 +25,6 @@ LEVERS = {
     "60 pairs": {},
     "60 pairs and a hidden trait": {"trait": 0.7},
     "30 pairs": {"subjects": 30},
-    "60 pairs, 15% noise": {"noise": 0.15},
 }
 Row = dict[str, Any]
 app = typer.Typer(add_completion=False)

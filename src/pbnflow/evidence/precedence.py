@@ -20,6 +20,7 @@ _COMPANION_P = 0.02  # that a gene with no companion is given one by chance
 _LEAST_CORRELATION = 0.35  # weaker ones are within reach of a trait that is measured badly
 _MOST_BORROWED = 0.6  # of a link's strength, that the companions may have as well
 _MOST_MIRRORED = 0.5  # of a link's strength, that may show with time reversed or stopped
+_SUSPECT_CORRELATION = 0.4  # within the network, it counts even where chance could explain it
 _STEADY = 0.75  # of two genes' correlation, that a lasting trait keeps from visit to visit
 _ASSOCIATED_P, _ASYMMETRY_P = 0.01, 0.05
 _TINY = 1e-12
@@ -86,8 +87,9 @@ def _shares_a_passing_cause(
     before = _unit(np.vstack([stretch.before for stretch in found]))
     own_after = _unit(np.concatenate([stretch.after[:, regulator] for stretch in found]))
     now, later = before[:, regulator] @ before, own_after @ before
-    bar = max(_chance_correlation(subjects, len(now)), _LEAST_CORRELATION)
-    passing = (abs(now) > bar) & (np.sign(now) * later < _STEADY * abs(now))
+    bars = np.full(len(now), max(_chance_correlation(subjects, len(now)), _LEAST_CORRELATION))
+    bars[genes] = bars[genes].clip(max=_SUSPECT_CORRELATION)
+    passing = (abs(now) > bars) & (np.sign(now) * later < _STEADY * abs(now))
     passing[regulator] = False
     return passing.sum() > passing[genes]
 
