@@ -20,7 +20,7 @@ from pbnflow.data.simulated import SimulatedStudy
 from pbnflow.evidence.recovery import recovered_rules, true_gains
 from pbnflow.network.model import Network
 
-RIGHT = 0.9  # of the best single hold's true gain
+NEARLY = 0.9  # of the best single hold's true gain
 LEVERS = {
     "60 pairs": {},
     "60 pairs and a hidden trait": {"trait": 0.7},
@@ -59,15 +59,15 @@ def _lever(design: str, seed: int) -> Row:
     fitted = handed.fit()
     hold = fitted.verdict().recommendation
     if hold is None or fitted.target is None:
-        return {"supported": False, "right": False, "wrong": False, "covered": False}
+        return {"supported": False, "lever": False, "best": False, "covered": False}
     starts, settings = _true_starts(handed, study), Study.checked(handed.settings)
     true = true_gains(
         study.truth, settings, fitted.target.pattern, starts, hold.effect.intervention
     )
     return {
         "supported": True,
-        "right": true.candidate >= RIGHT * true.best > 0,
-        "wrong": true.candidate < settings.evidence.least_gain,
+        "lever": any(hold.effect.intervention.pattern.get(gene) == 0 for gene in study.drivers),
+        "best": true.candidate >= NEARLY * true.best > 0,
         "covered": hold.spread.low <= true.candidate <= hold.spread.high,
     }
 

@@ -82,8 +82,10 @@ class Inference:
     def links(self) -> list[Link]:
         samples = self.dataset.samples[self.dataset.samples.cohort == "source"]
         candidates, genes = self.choice.candidates, self.choice.selection.genes
-        in_time = links_in_time(candidates, samples, genes) if self.dataset.followed else []
-        return [*links_by_experiment(candidates, samples, genes), *in_time]
+        links = links_by_experiment(candidates, samples, genes)
+        if self.dataset.followed:
+            links += links_in_time(candidates, samples, genes, self.choice.selection.tests.p_value)
+        return links
 
     @property
     def notes(self) -> list[str]:

@@ -20,6 +20,7 @@ class SimulatedStudy:
     sheet: pd.DataFrame
     candidates: list[str]  # the planted genes among decoys
     truth: Network  # the source cohort's
+    drivers: list[str]  # the genes of its lever
     states: pd.DataFrame  # the true bits, one column a sample
 
 
@@ -56,5 +57,6 @@ def simulate_study(settings: Simulation, seed: Seed) -> SimulatedStudy:
         sheet,
         genes + background[:_DECOYS],
         networks["source"],
+        drivers,
         pd.DataFrame(on, genes, sheet["sample"].tolist()),
     )

@@ -1,6 +1,7 @@
 """How many subjects, each seen twice, would show a route if the fitted network were true."""
 
 from collections.abc import Sequence
+from math import perm
 
 import numpy as np
 import pandas as pd
@@ -39,7 +40,7 @@ def pairs_needed(
 
     def finds_route(subjects: int) -> bool:
         pairs = [_simulated_pairs(problem, subjects, rng)]
-        links = links_in_stretches(pairs, nodes, genes, candidates)
+        links = links_in_stretches(pairs, nodes, genes, perm(candidates, 2))
         return not settings.isdisjoint(routes(links, problem.goal.target.expression))
 
     def suffices(subjects: int) -> bool:

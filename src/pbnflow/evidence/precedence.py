@@ -5,6 +5,7 @@ must beat B's own past, the visit's mean, and such a trait. docs/evidence.md giv
 """
 
 from collections.abc import Sequence
+from math import perm
 from typing import NamedTuple
 
 import numpy as np
@@ -23,6 +24,7 @@ _MOST_MIRRORED = 0.5  # of a link's strength, that may show with time reversed o
 _SUSPECT_CORRELATION = 0.4  # within the network, it counts even where chance could explain it
 _STEADY = 0.75  # of two genes' correlation, that a lasting trait keeps from visit to visit
 _ASSOCIATED_P, _ASYMMETRY_P = 0.01, 0.05
+_LEADING = 8
 _TINY = 1e-12
 
 
@@ -153,21 +155,35 @@ def _score(found: Sequence[Stretch], subjects: Ints, regulator: int, genes: Ints
     )
 
 
-def links_in_time(values: pd.DataFrame, samples: pd.DataFrame, genes: Sequence[str]) -> list[Link]:
-    """Among `genes`. `values` holds all the candidates that they were chosen from: each may
-    witness a trait, and each pair of them counts as a test."""
-    return links_in_stretches(stretches(values, samples), values.index, genes, len(values))
+def _tests_counted(genes: Sequence[str], differences: pd.Series) -> Floats:
+    """What each pair's p-value is multiplied by. Half of the allowance for false alarms goes to
+    the genes that differ most between the groups, which says nothing of a link within one."""
+    leading = differences.dropna().nsmallest(_LEADING).index
+    shares = np.full((len(genes), len(genes)), 1 / perm(len(differences), 2))
+    if len(leading) > 1:
+        leads = np.isin(genes, leading)
+        shares = (shares + np.outer(leads, leads) / perm(len(leading), 2)) / 2
+    return 1 / shares
+
+
+def links_in_time(
+    values: pd.DataFrame, samples: pd.DataFrame, genes: Sequence[str], differences: pd.Series
+) -> list[Link]:
+    """Among `genes`. `values` holds all the candidates that they were chosen from, and
+    `differences` their p-values. Each may witness a trait, and each pair counts as a test."""
+    tests = _tests_counted(genes, differences)
+    return links_in_stretches(stretches(values, samples), values.index, genes, tests)
 
 
 def links_in_stretches(
-    found: Sequence[Stretch], columns: pd.Index, genes: Sequence[str], candidates: int
+    found: Sequence[Stretch], columns: pd.Index, genes: Sequence[str], tests: Floats | int
 ) -> list[Link]:
     subjects = pd.factorize(np.concatenate([[], *(one.subjects for one in found)]))[0]
     if subjects.max(initial=0) < _FITTED_TERMS:
         return []
     places = columns.get_indexer(genes)
     scores = _Scores(*np.stack([_score(found, subjects, row, places) for row in places], axis=1))
-    p_values = scores.p_value * candidates * (candidates - 1)
+    p_values = scores.p_value * tests
     associated = (scores.p_value < _ASSOCIATED_P).sum()
     shown = (
         (p_values < FALSE_ALARMS)
