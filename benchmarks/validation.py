@@ -73,7 +73,7 @@ def _lever(design: str, seed: int) -> Row:
 
 
 @app.command()
-def levers(first_seed: int = 1000, cohorts: int = 100, design: str = "", cores: int = 2) -> None:
+def levers(first_seed: int = 2000, cohorts: int = 100, design: str = "", cores: int = 2) -> None:
     """How many planted levers are found, and how many intervals cover the true gain."""
     for name in [design] if design else LEVERS:
         table = _table(_lever, product([name], range(first_seed, first_seed + cohorts)), cores)

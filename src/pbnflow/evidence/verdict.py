@@ -10,7 +10,7 @@ from pbnflow.config.inference import Evidence
 from pbnflow.control.priming.candidates import best_first, preferred
 from pbnflow.control.priming.trial import Effect
 from pbnflow.evidence.links import Link, Route, Setting
-from pbnflow.evidence.second_cohort import edge_name
+from pbnflow.evidence.recurrence import edge_name
 from pbnflow.evidence.separation import Target
 from pbnflow.evidence.spread import Spread
 
