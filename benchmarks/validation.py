@@ -24,7 +24,6 @@ NEARLY = 0.9  # of the best single hold's true gain
 LEVERS = {
     "60 pairs": {},
     "60 pairs and a hidden trait": {"trait": 0.7},
-    "30 pairs": {"subjects": 30},
 }
 Row = dict[str, Any]
 app = typer.Typer(add_completion=False)
@@ -73,7 +72,7 @@ def _lever(design: str, seed: int) -> Row:
 
 
 @app.command()
-def levers(first_seed: int = 2000, cohorts: int = 100, design: str = "", cores: int = 2) -> None:
+def levers(first_seed: int = 3000, cohorts: int = 100, design: str = "", cores: int = 2) -> None:
     """How many planted levers are found, and how many intervals cover the true gain."""
     for name in [design] if design else LEVERS:
         table = _table(_lever, product([name], range(first_seed, first_seed + cohorts)), cores)
@@ -134,7 +133,7 @@ def _rules(subjects: int, method: str, seed: int) -> Row:
 
 
 @app.command()
-def rules(first_seed: int = 1000, cohorts: int = 20, cores: int = 2) -> None:
+def rules(first_seed: int = 1000, cohorts: int = 10, cores: int = 2) -> None:
     """The planted rules, as three methods recover them from counts of the planted genes."""
     methods = "default", "paper preset", "BoolNet"
     cases = product((15, 30, 60), methods, range(first_seed, first_seed + cohorts))

@@ -6,9 +6,11 @@ import numpy as np
 import pandas as pd
 
 from pbnflow.data.dataset import held_genes
-from pbnflow.evidence.links import FALSE_ALARMS, Link
+from pbnflow.evidence.links import Link
 from pbnflow.inference.linear import Effects, effects
 
+# Far below the verdict's 5%: this is a link's only test, and real noise has heavy tails.
+_FALSE_ALARMS = 0.003
 _FEWEST_UNITS = 2  # in the held group, and among its controls
 _HOLDS_TO_TELL_STRESS, _MOST_ALIKE = 4, 0.75
 
@@ -61,5 +63,5 @@ def links_by_experiment(
         Link(regulator, gene, int(shifts[gene][row]) * (2 * value - 1), "experiment", p_value)
         for row, (regulator, value) in enumerate(found)
         for gene, p_value in p_values.loc[row, list(genes)].items()
-        if p_value < FALSE_ALARMS and gene != regulator and not stressed[gene]
+        if p_value < _FALSE_ALARMS and gene != regulator and not stressed[gene]
     ]

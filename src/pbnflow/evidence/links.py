@@ -6,10 +6,6 @@ from typing import Literal, NamedTuple
 
 from pbnflow.network.expression import Expression, Gate
 
-# Of cohorts with no regulation, this share may show a link by chance. It is far below the
-# verdict's 5%, because the tails of real data are heavier than any test assumes.
-FALSE_ALARMS = 0.003
-
 Setting = tuple[str, int]  # a gene, and off or on
 
 

@@ -13,9 +13,10 @@ import pandas as pd
 from scipy.special import ndtri, stdtr
 
 from pbnflow.compiled import Flags, Floats, Ints
-from pbnflow.evidence.links import FALSE_ALARMS, Link
+from pbnflow.evidence.links import Link
 from pbnflow.evidence.stretches import Stretch, stretches
 
+_FALSE_ALARMS = 0.02  # the share of studies with no regulation that may pass the first test
 _FITTED_TERMS = 4  # the mean, the regulator, the gene's own past and the companions
 _COMPANION_P = 0.02  # that a gene with no companion is given one by chance
 _LEAST_CORRELATION = 0.35  # weaker ones are within reach of a trait that is measured badly
@@ -186,7 +187,7 @@ def links_in_stretches(
     p_values = scores.p_value * tests
     associated = (scores.p_value < _ASSOCIATED_P).sum()
     shown = (
-        (p_values < FALSE_ALARMS)
+        (p_values < _FALSE_ALARMS)
         & (abs(scores.correlation) > _LEAST_CORRELATION)
         & (scores.borrowed < _MOST_BORROWED)
         & (scores.asymmetry_p * associated < _ASYMMETRY_P)
