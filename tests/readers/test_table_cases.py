@@ -2,9 +2,9 @@
 
 import pandas as pd
 import pytest
-from ruamel.yaml import YAML
 
 from pbnflow.config.data import Design
+from pbnflow.config.file import read_config
 from pbnflow.data import geo
 from pbnflow.data.dataset import check_fittable
 from pbnflow.data.gene_ids import Annotation
@@ -19,7 +19,7 @@ FIVE_EDGES = {"TP53 MDM2": 1, "TP53 BAX": 1, "MYC CDKN1A": -1, "JUN IL6": 1, "ST
 
 
 def read_case(name, annotation):
-    (analysis,) = YAML(typ="safe").load(CASES / name / "config.yaml")["analyses"].values()
+    (analysis,) = read_config(CASES / name / "config.yaml")["analyses"].values()
     design = Design.checked({key: analysis[key] for key in analysis.keys() & Design.model_fields})
     files = DataFiles(CASES / name / analysis["counts"], CASES / name / analysis["samples"])
     return load_dataset(files, design, annotation)
