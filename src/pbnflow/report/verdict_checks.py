@@ -3,7 +3,7 @@
 from collections.abc import Mapping
 
 from pbnflow.evidence.links import Link
-from pbnflow.evidence.separation import LEAST_GAP, Target
+from pbnflow.evidence.separation import DERIVED_P, LEAST_GAP, Target
 from pbnflow.evidence.verdict import LEAST_SKILL, CheckName, Refutation, Verdict
 from pbnflow.inference.networks import CohortFit
 from pbnflow.report.parts import Finding
@@ -30,12 +30,12 @@ def _target(target: Target | None, passed: bool, labels: Mapping[str, str]) -> F
     healthy, other = "first", "last"
     if target.contrast == "cohorts":
         healthy, other = f"“{labels['reference']}”", f"“{labels['source']}”"
-    lead = "It does." if passed else "The groups differ no more than chance allows."
+    lead = "It does." if passed else "The difference between the groups is small, or may be chance."
     finding = (
         f"{lead} Of subjects that had no part in choosing the target, {target.reference_share:.0%} "
         f"of the {healthy} samples are in it and {target.source_share:.0%} of the {other} ones "
         f"(p = {target.p_value:.3f}, by shuffling the labels). The gap must be "
-        f"{100 * LEAST_GAP:.0f} points."
+        f"{100 * LEAST_GAP:.0f} points, and p at most {DERIVED_P}."
     )
     return Finding(question, passed, finding, "More subjects, or a target of your own.")
 
