@@ -38,7 +38,12 @@ def _changes(results: AnalysisResults, predictions: pd.DataFrame) -> Table:
     return Table("Predicted changes after each hold", caption, rows, formats, folded=True)
 
 
-def _next_experiments(experiments: pd.DataFrame) -> Table | str:
+def _next_experiments(results: AnalysisResults, experiments: pd.DataFrame) -> Table | str:
+    if results.settings.rules.method == "best_functions":
+        return (
+            "The paper's method gives one network and no doubt about it, so it cannot say which "
+            "experiment would teach most. The default rules can."
+        )
     if experiments.empty:
         return (
             "The networks that fit these data agree on what each hold would do, so none stands "
@@ -62,9 +67,10 @@ def prediction_section(results: AnalysisResults) -> Section:
     predictions, experiments = results.table("predictions"), results.table("next_experiments")
     informative = experiments[experiments.disagreement >= _LEAST_DISAGREEMENT]
     informative = informative.head(_EXPERIMENTS_SHOWN)
+    tests = _next_experiments(results, informative)
     if hold := results.recommendation:
         figure = _figure(results, predictions, hold.text)
-        parts = [figure, _changes(results, predictions), _next_experiments(informative)]
+        parts = [figure, _changes(results, predictions), tests]
         return Section("In the laboratory", parts)
     of_tests = predictions[predictions.hold.isin(informative.hold)]
-    return Section("What to do next", [_next_experiments(informative), _changes(results, of_tests)])
+    return Section("What to do next", [tests, _changes(results, of_tests)])
