@@ -114,7 +114,7 @@ def test_a_regressions_evidence_is_the_gaussian_marginal_likelihood():
         scaled = regression.features[features].T * regression.spreads[0, features]
         noises = np.geomspace(0.005, 0.02, 15)[:, None, None] * np.eye(200)
         normals = (multivariate_normal(cov=scaled @ scaled.T + noise) for noise in noises)
-        return max(normal.logpdf(regression.responses[0]) for normal in normals)
+        return max(normal.logpdf(regression.responses) for normal in normals)
 
     with_b, alone = regression.evidence(np.array([[0, 1, 0], [0, 0, 0]], bool), np.zeros(2, int))
     assert with_b - alone == pytest.approx(exact([1, 4, -1]) - exact([-1]), abs=0.5)

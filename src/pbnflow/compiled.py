@@ -70,6 +70,11 @@ def kernel_part(function: Function) -> Function:
     return kernel(function, forceinline=True, _nrt=False)
 
 
+def kernel_step(function: Function) -> Function:
+    """A `kernel_part` that is too long to be inlined."""
+    return kernel(function, _nrt=False)
+
+
 @kernel
 def random_bits(key: np.uint64, counter: int) -> np.uint64:
     """Number `counter` of the SplitMix64 stream `key`. It has no state, so loops vectorise."""

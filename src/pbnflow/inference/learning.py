@@ -4,6 +4,7 @@ import pandas as pd
 
 from pbnflow.config.learning import Rules
 from pbnflow.errors import InputError
+from pbnflow.inference.kinetics.sampling import sample_kinetics
 from pbnflow.inference.known_edges import known_edges
 from pbnflow.inference.observations import Observations
 from pbnflow.inference.posterior import Posterior
@@ -28,7 +29,8 @@ def learn(
         raise InputError("time: no sample follows another, so there is no change to learn from.")
     known = known_edges(prior, observations, settings)
     if settings.method == "penalised":
-        return average_models(observations, scale, settings, known, seed)
+        learner = sample_kinetics if observations.longest_series else average_models
+        return learner(observations, scale, settings, known, seed)
     if ranking is None:
         raise ValueError("best_functions needs a ranking of the regulators")
     return fit_best_functions(observations, scale, settings, known, ranking)

@@ -8,6 +8,7 @@ from typing import NamedTuple, Self
 import numpy as np
 
 from pbnflow.compiled import Flags, Floats, Ints, kernel
+from pbnflow.inference.posterior import STEPS
 
 FACTORS = 4  # of one term, at most
 ONE = -1  # the last feature, which is always 1
@@ -115,13 +116,21 @@ class Mechanism(NamedTuple):
     genes: Ints
     terms: Terms
     model_count: int
-    gene_count: int
+    basis: Basis
+    steps: int = STEPS
 
     @classmethod
-    def of(cls, by_gene: Sequence[Terms], models: int = 1) -> Self:
+    def of(cls, by_gene: Sequence[Terms], basis: Basis, models: int = 1) -> Self:
         genes = np.repeat(np.arange(len(by_gene)), [len(terms.models) for terms in by_gene])
         joined = Terms(*(np.concatenate(column) for column in zip(*by_gene, strict=True)))
-        return cls(genes, joined, models, len(by_gene))
+        return cls(genes, joined, models, basis)
+
+    @property
+    def gene_count(self) -> int:
+        return len(self.basis.centres)
+
+    def advanced(self, levels: Floats, treated: Floats) -> Floats:
+        return self.aims(self.basis.features(levels, treated)).clip(0, 1)
 
     def aims(self, features: Floats) -> Floats:
         """From features by case, model and feature to levels by case, model and gene."""

@@ -51,6 +51,16 @@ class Observations:
     def opens_series(self) -> Flags:
         return np.diff(self.series, prepend=-1) != 0
 
+    @property
+    def longest_series(self) -> float:
+        """In real time, and 0 where there is no series in real time."""
+        timed = ~self.steady & (self.timing == "real")
+        return float(np.bincount(self.series, np.where(timed, self.elapsed, 0)).max())
+
+    def treated_with(self, names: tuple[str, ...]) -> Floats:
+        """Like `treated`, for the treatments of other observations."""
+        return self.treated @ (np.array(self.treatments, str)[:, None] == np.array(names, str))
+
     def where(self, kept: Flags) -> Self:
         values = {field.name: getattr(self, field.name) for field in fields(self)}
         by_row: dict[str, Any] = {

@@ -4,13 +4,13 @@ from abc import ABC, abstractmethod
 from collections.abc import Mapping
 from dataclasses import dataclass
 from functools import cached_property
+from typing import Protocol
 
 import numpy as np
 import pandas as pd
 
 from pbnflow.compiled import Floats
 from pbnflow.errors import InputError, suggestion
-from pbnflow.inference.mechanism import Basis, Mechanism
 from pbnflow.inference.observations import Observations, input_name
 from pbnflow.inference.scale import Scale
 from pbnflow.network.model import Network
@@ -20,11 +20,28 @@ PLAUSIBLE_MODELS = 200
 _HOLDS_AT_ONCE = 8
 
 
+class Ensemble(Protocol):
+    """Models of how the genes' levels move."""
+
+    @property
+    def model_count(self) -> int: ...
+
+    @property
+    def steps(self) -> int:
+        """So many make a prediction."""
+
+    def advanced(self, levels: Floats, treated: Floats) -> Floats:
+        """Levels by case, model and gene, one step later."""
+
+
 @dataclass(frozen=True)
 class Posterior(ABC):
     observations: Observations
     scale: Scale
-    basis: Basis
+    edge_probabilities: Floats
+    """By regulator and gene."""
+    effects: Floats
+    """The same, with the sign of each edge."""
 
     @property
     @abstractmethod
@@ -41,21 +58,12 @@ class Posterior(ABC):
 
     @property
     @abstractmethod
-    def _edge_probabilities(self) -> Floats:
-        """By regulator and gene."""
+    def _average(self) -> Ensemble:
+        """The mean of its changes is the best prediction."""
 
     @property
     @abstractmethod
-    def _average(self) -> Mechanism: ...
-
-    @property
-    @abstractmethod
-    def _plausible(self) -> Mechanism: ...
-
-    @property
-    def _paces(self) -> Floats:
-        """The share of its way that each gene goes in one step of a prediction."""
-        return np.ones(len(self.observations.genes))
+    def _plausible(self) -> Ensemble: ...
 
     @cached_property
     def edges(self) -> pd.DataFrame:
@@ -66,8 +74,8 @@ class Posterior(ABC):
             {
                 "regulator": genes[pairs[0]],
                 "gene": genes[pairs[1]],
-                "sign": np.sign(self._average.slopes()[pairs]).astype(int),
-                "probability": self._edge_probabilities[pairs].clip(0, 1),
+                "sign": np.sign(self.effects[pairs]).astype(int),
+                "probability": self.edge_probabilities[pairs].clip(0, 1),
             }
         )
         return table.sort_values("probability", ascending=False, kind="stable", ignore_index=True)
@@ -78,7 +86,7 @@ class Posterior(ABC):
         """Each gene's change once the hold has taken effect, against no hold, on the scale of the
         user's values. The interval spans the plausible models."""
         holds, treated = self._holds([hold]), self._treated(treatment)
-        change = self._changes(self._average, holds, treated)[0, 0]
+        change = self._changes(self._average, holds, treated)[0].mean(axis=0)
         changes = self._changes(self._plausible, holds, treated)[0]
         low, high = np.quantile(changes, [(1 - confidence) / 2, (1 + confidence) / 2], axis=0)
         columns = {
@@ -93,7 +101,7 @@ class Posterior(ABC):
 
         def moved(treatment: str | None) -> float:
             changes = self._changes(self._average, self._holds([hold]), self._treated(treatment))
-            return float(abs(changes).sum())
+            return float(abs(changes.mean(axis=1)).sum())
 
         return max([None, *self.observations.treatments], key=moved)
 
@@ -142,9 +150,9 @@ class Posterior(ABC):
             raise InputError(f"treatment: the data have no {node!r}. {suggestion(node, names)}")
         return np.array([name == node for name in names], float)
 
-    def _changes(self, mechanism: Mechanism, holds: Floats, treated: Floats) -> Floats:
+    def _changes(self, models: Ensemble, holds: Floats, treated: Floats) -> Floats:
         with_none = np.vstack([self._holds([{}]), holds])
-        values = self.scale.values_at(self._settled(mechanism, with_none, treated))
+        values = self.scale.values_at(self._settled(models, with_none, treated))
         return values[1:] - values[0]
 
     @cached_property
@@ -154,15 +162,13 @@ class Posterior(ABC):
         free = opening & ~self.observations.held.any(axis=1)
         return self.observations.before[free if free.any() else opening].mean(axis=0)
 
-    def _settled(self, mechanism: Mechanism, holds: Floats, treated: Floats) -> Floats:
+    def _settled(self, models: Ensemble, holds: Floats, treated: Floats) -> Floats:
         """Levels by hold, model and gene: their mean over the last third of the steps."""
-        steps = 2 * STEPS if self.observations.timing == "real" else STEPS
         free, holds = np.isnan(holds[:, None]), holds[:, None]
-        levels = np.where(free, np.tile(self._start, (mechanism.model_count, 1)), holds)
-        late = np.zeros_like(levels)
-        for step in range(steps):
-            aims = mechanism.aims(self.basis.features(levels, treated)).clip(self.scale.absent, 1)
-            levels += free * self._paces * (aims - levels)
-            if step >= steps - steps // 3:
+        levels = np.where(free, np.tile(self._start, (models.model_count, 1)), holds)
+        late, late_steps = np.zeros_like(levels), models.steps // 3
+        for step in range(models.steps):
+            levels = np.where(free, models.advanced(levels, treated), holds)
+            if step >= models.steps - late_steps:
                 late += levels
-        return late / (steps // 3)
+        return late / late_steps

@@ -14,12 +14,12 @@ MOST_GENE_TERMS = 2**FACTORS + FACTORS
 
 class Regression(NamedTuple):
     """A model is a set of candidates, which are genes and then treatments, and a variant, which
-    fixes the gene's rate and how far the offsets may go."""
+    fixes how far the offsets may go."""
 
     features: Floats
     """By feature of the `Basis`, and row."""
-    gains: Floats
-    """By variant and row: the share of its way that the gene goes, times the root of the weight."""
+    roots: Floats
+    """Of the rows' weights."""
     responses: Floats
     spreads: Floats
     """By variant and feature, the prior standard deviation of the coefficient."""
@@ -39,7 +39,7 @@ class Regression(NamedTuple):
 
     @property
     def variant_count(self) -> int:
-        return len(self.gains)
+        return len(self.spreads)
 
     @property
     def regulators(self) -> int:
@@ -137,14 +137,14 @@ def _fit(
         )
         for term in range(count):  # scaled, so that every coefficient's prior is standard normal
             for row in range(rows):
-                columns[term, row] = priors[term] * regression.gains[variant, row]
+                columns[term, row] = priors[term] * regression.roots[row]
             for factor in factors[term]:
                 if factor != ONE:
                     feature = regression.features[factor]
                     for row in range(rows):
                         columns[term, row] *= feature[row]
         for row in range(rows):
-            columns[count, row] = regression.responses[variant, row]
+            columns[count, row] = regression.responses[row]
         _inner_products(columns, count + 1, products)
 
         # The noise's variance is the ridge. A first pass, from a guess, estimates it.

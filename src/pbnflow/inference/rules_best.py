@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
-from functools import cached_property, lru_cache
+from functools import lru_cache
 
 import numpy as np
 import pandas as pd
@@ -70,6 +70,7 @@ class BestFunctions(Posterior):
     """One network, which the paper's method holds for certain. It ignores treatments."""
 
     fitted: Network
+    mechanism: Mechanism
 
     @property
     def network(self) -> Network:
@@ -82,23 +83,19 @@ class BestFunctions(Posterior):
         return self.fitted.on_probabilities((observations.before > 0.5).astype(np.uint8))
 
     @property
-    def _edge_probabilities(self) -> Floats:
-        rules = self.fitted.rules
-        return np.array([[a in rule.regulators for rule in rules.values()] for a in rules], float)
-
-    @cached_property
     def _average(self) -> Mechanism:
-        return Mechanism.of([self._terms(rule) for rule in self.fitted.rules.values()])
+        return self.mechanism
 
     @property
     def _plausible(self) -> Mechanism:
-        return self._average
+        return self.mechanism
 
-    def _terms(self, rule: Rule) -> Terms:
-        regulators = np.array([self.fitted.index[name] for name in rule.regulators], int)
-        members = np.isin(range(len(self.fitted)), regulators)
-        last_on_top = rule.chances.reshape([2] * len(regulators)).transpose(np.argsort(-regulators))
-        return Terms.of_tables(last_on_top.flatten()[None], members[None], self.basis.origins)
+
+def _terms(rule: Rule, network: Network, basis: Basis) -> Terms:
+    regulators = np.array([network.index[name] for name in rule.regulators], int)
+    members = np.isin(range(len(network)), regulators)
+    last_on_top = rule.chances.reshape([2] * len(regulators)).transpose(np.argsort(-regulators))
+    return Terms.of_tables(last_on_top.flatten()[None], members[None], basis.origins)
 
 
 def fit_best_functions(
@@ -128,4 +125,11 @@ def fit_best_functions(
             settings.functions,
         )
     basis = Basis.fit(observations.before, len(observations.treatments), offsets=0)
-    return BestFunctions(observations, scale, basis, Network(rules, genes))
+    network = Network(rules, genes)
+    mechanism = Mechanism.of(
+        [_terms(rule, network, basis) for rule in network.rules.values()], basis
+    )
+    edges = np.array(
+        [[a in rule.regulators for rule in network.rules.values()] for a in genes], float
+    )
+    return BestFunctions(observations, scale, edges, mechanism.slopes(), network, mechanism)

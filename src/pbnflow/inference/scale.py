@@ -11,6 +11,9 @@ from pbnflow.config.learning import Binarisation
 from pbnflow.data.dataset import Timing
 from pbnflow.inference.binarise import bimodality, thresholds
 
+_HEADROOM = 2.0  # on the root's axis: a gene may rise to four times the most that was seen of it
+_LEAST_SWAY = 0.2
+
 
 @dataclass(frozen=True)
 class _Axis:
@@ -46,6 +49,8 @@ class Scale:
     off: Floats
     """The positions that levels of 0 and 1 stand for."""
     on: Floats
+    highest: Floats
+    """The highest position that was seen."""
     switches: Flags
     steepness: Floats
 
@@ -61,9 +66,19 @@ class Scale:
         return -self.off / (self.on - self.off)
 
     @property
-    def spans(self) -> Floats:
-        """How far each gene ranges, in a unit that does not depend on how abundant it is."""
-        return (self.on - self.off) / (self.on if self.axis.roots else 1)
+    def sways(self) -> Floats:
+        """Levels stretch every gene to one range. One that barely moves should count for less."""
+        spans = (self.on - self.off) / (self.on if self.axis.roots else 1)
+        return np.sqrt(spans / spans.max()).clip(min=_LEAST_SWAY)
+
+    @property
+    def bounds(self) -> tuple[Floats, Floats]:
+        """The least and the most level that an experiment could bring each gene to."""
+        if not self.axis.roots:
+            return 0.5 - 0.5 / self.sways, 0.5 + 0.5 / self.sways
+        # No gene is taken to outdo the most abundant one.
+        ceilings = np.minimum(_HEADROOM * self.highest, self.highest.max()).clip(min=1e-6)
+        return self.absent, (ceilings - self.off) / (self.on - self.off)
 
     def levels(self, values: pd.DataFrame) -> pd.DataFrame:
         distance = (self._positions(values).T - self.cuts) * self.steepness
@@ -104,7 +119,7 @@ def fit_scale(
     genes = tuple(values.index)
     if kind == "levels":
         ones = np.ones(len(genes))
-        return Scale(genes, _Axis(), ones / 2, ones * 0, ones, ones < 0, ones)
+        return Scale(genes, _Axis(), ones / 2, ones * 0, ones, ones, ones < 0, ones)
 
     # Kinetics act on amounts, and the root evens out their noise.
     axis = _Axis(pseudocount, roots=timing == "real") if kind == "normalised" else _Axis()
@@ -123,6 +138,7 @@ def fit_scale(
         cuts,
         off=np.where(switches, low, cuts - reach),
         on=np.where(switches, high, cuts + reach),
+        highest=positions.max(axis=1),
         switches=switches,
         steepness=np.where(switches, (high - low) / within, 0.5 / reach),
     )

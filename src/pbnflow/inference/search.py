@@ -74,7 +74,6 @@ def search(likelihood: Likelihood, log_odds: Floats, allowed: Flags, settings: R
     genes = np.flatnonzero(allowed)
     treatments = np.arange(len(allowed), len(log_odds))
 
-    # Alone, a gene is judged at the middle rate: with no regulator, every gene seems slow.
     middle = np.full(len(genes), len(climb.variants) // 2)
     alone = likelihood.evidence(singles[genes], middle) + log_odds[genes]
     pool = genes[np.argsort(-alone, kind="stable")[: settings.pool]]

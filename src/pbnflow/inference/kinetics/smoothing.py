@@ -16,7 +16,7 @@ from pbnflow.inference.observations import Observations
 
 _FEWEST_STEPS = 3  # a shorter series cannot tell noise from change
 _MOST_STEPS = 50  # a longer one is smoothed in pieces, as the cost is cubic
-_DELAY = 0.75  # of a series' least gap: causes come before their effects
+_LAG = 0.8  # in a series' least gaps: a gene acts through its protein, which trails it
 # The correlation of successive levels, and the share of the variance that is not noise.
 _MEMORY, _SIGNAL = np.array(
     list(product((0.5, 0.7, 0.8, 0.9, 0.95), (0.1, 0.3, 0.5, 0.7, 0.8, 0.9, 0.95, 0.99)))
@@ -26,8 +26,6 @@ _MEMORY, _SIGNAL = np.array(
 def _courses(observations: Observations) -> Iterator[tuple[Ints, Floats]]:
     """The long series, those of one length together: their rows by time and series, and their
     levels by time, series and gene."""
-    if observations.timing != "real":
-        return
     opens, row = observations.opens_series, np.arange(len(observations))
     steps_taken = row - np.maximum.accumulate(row * opens)
     firsts = np.flatnonzero(steps_taken % _MOST_STEPS == 0)
@@ -75,14 +73,22 @@ class Smoother:
             by_gene = np.tensordot(self.kinds.T, weights, 1)
             course = self.means + np.einsum("gtu,usg->tsg", by_gene, levels - self.means)
             for series, own in enumerate(rows.T):
-                places = _acting_places(observations.elapsed[own])
-                places = places if hindsight else np.minimum(places, range(len(own)))
-                nearness = 1 - abs(places[:, None] - np.arange(len(course)))
-                smoothed[own] = nearness.clip(min=0) @ course[:, series]
+                relayed = _relayed(observations.elapsed[own], hindsight)
+                smoothed[own] = relayed @ course[:, series]
         return np.where(observations.held, observations.before, smoothed)
 
 
-def _acting_places(gaps: Floats) -> Floats:
-    """Where along its samples a series drives each gap's change: the middle, less a delay."""
-    times = np.append(0, gaps.cumsum())
-    return np.interp(times[1:] - gaps / 2 - _DELAY * gaps.min(), times, range(len(times)))
+def _relayed(gaps: Floats, hindsight: bool) -> Floats:
+    """By gap and sample, the sample's share in the protein's mean level across the gap."""
+    paces = gaps / (_LAG * gaps.min())
+    kept = np.exp(-paces)
+    recency = 1 / (1 - kept) - 1 / paces  # how much a gap's end counts against its start
+    samples = np.eye(len(gaps) + 1)
+    proteins = samples.copy()
+    for gap in range(len(gaps)):
+        source = (1 - recency[gap]) * samples[gap] + recency[gap] * samples[gap + 1]
+        proteins[gap + 1] = kept[gap] * proteins[gap] + (1 - kept[gap]) * source
+    shares = (proteins[:-1] + proteins[1:]) / 2
+    if hindsight:
+        return shares
+    return np.tril(shares) + shares.diagonal(1)[:, None] * samples[:-1]

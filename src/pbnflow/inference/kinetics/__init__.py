@@ -1,0 +1,1 @@
+"""The learner for real times: genes relax towards saturating functions of their regulators."""
