@@ -9,6 +9,7 @@ from pbnflow.inference.kinetics.curves import Curves
 from pbnflow.inference.kinetics.regression import Course
 from pbnflow.inference.kinetics.smoothing import Smoother
 from pbnflow.inference.kinetics.terms import PAIRS, SLOTS
+from pbnflow.inference.kinetics.traits import Traits
 from pbnflow.inference.observations import Observations
 from pbnflow.inference.offsets import Offsets
 from pbnflow.inference.scale import Scale
@@ -46,6 +47,28 @@ class Courses:
         self._kept = np.exp(-np.outer(self.rates, observations.elapsed))
         self._before = self.curves.extents(observations.before)
         self._after = self.curves.extents(observations.after)
+        self._traits = Traits.fit(observations)
+        self._usual = self.offsets.means(observations, acting)
+        self._hidden = np.hstack([self.traits(observations, acting), self._passing_causes()])
+
+    @property
+    def hidden_inputs(self) -> int:
+        """They follow the treatments: each trait, and then its passing part."""
+        return 2 * len(self._traits)
+
+    def traits(self, observations: Observations, acting: Floats) -> Floats:
+        """By gene, trait and row."""
+        return self._traits.scores(acting - self._usual[self.offsets.numbers(observations)])
+
+    def _passing_causes(self) -> Floats:
+        """The same scores, of what is new in each sample. No forecast can know them."""
+        seen = self.observations
+        past, after = (
+            levels - self.offsets.means(seen, levels)[self._occasions]
+            for levels in (self.smoother.acting(seen, hindsight=False), seen.after)
+        )
+        slopes = (after * past).sum(axis=0) / ((past**2).sum(axis=0) + 1e-9)
+        return self._traits.scores((after - slopes * past) * ~seen.steady[:, None])
 
     def of(self, gene: int) -> Course:
         seen, kept = self.observations, self._kept
@@ -59,10 +82,11 @@ class Courses:
         sizes = np.bincount(self._occasions, weights * (self._occasions > 0))
         inflation = 1 + np.outer(self._offset_spreads**2, sizes)
         shrinkage = (1 - inflation**-0.5) / sizes.clip(min=1e-9)
-        counts = [SLOTS, 1, len(PAIRS), len(seen.treatments)]
+        inputs = np.vstack([seen.treated.T, self._hidden[gene]])
+        counts = [SLOTS, 1, len(PAIRS), len(inputs)]
         return Course(
             self._heights,
-            inputs=seen.treated.T.copy(),
+            inputs=np.ascontiguousarray(inputs),
             spreads=np.repeat([_REGULATOR, _CONSTANT, _PRODUCT, _INPUT], counts),
             gains=np.sqrt(weights) * (1 - kept),
             responses=np.sqrt(weights) * (after - kept * before - (1 - kept) * mean),

@@ -35,7 +35,8 @@ class _Relaxation(NamedTuple):
         return len(self.paces)
 
     def advanced(self, levels: Floats, treated: Floats) -> Floats:
-        aims = self.draws.aims(self.curves.heights, self.curves.extents(levels), treated)
+        extents, pushes = self.curves.extents(levels), self.draws.pushes(treated)
+        aims = self.draws.aims(self.curves.heights, extents, pushes)
         return levels + self.paces * (self.curves.levels(aims) - levels)
 
 
@@ -60,11 +61,16 @@ class KineticModels(Posterior):
 
     def _forecast(self, observations: Observations) -> Floats:
         curves = self.courses.curves
-        acting = curves.extents(self.courses.smoother.acting(observations, hindsight=False))
+        acting = self.courses.smoother.acting(observations, hindsight=False)
+        extents, traits = curves.extents(acting)[:, None], self.courses.traits(observations, acting)
         treated = observations.treated_with(self.observations.treatments)
+        first_trait = FIRST_INPUT + treated.shape[1]
         total = np.zeros_like(acting)
         for model in range(_FORECASTING_MODELS):
-            aims = self.draws.at([model]).aims(curves.heights, acting[:, None], treated)[:, 0]
+            draw = self.draws.at([model])
+            loadings = draw.coefficients[..., first_trait : first_trait + traits.shape[1]]
+            pushes = draw.pushes(treated) + np.einsum("gtr,mgt->rmg", traits, loadings)
+            aims = draw.aims(curves.heights, extents, pushes)[:, 0]
             kept = np.exp(-np.outer(observations.elapsed, self._rates[model]))
             total += kept * observations.before + (1 - kept) * curves.levels(aims)
         return total / _FORECASTING_MODELS
@@ -130,19 +136,18 @@ class KineticModels(Posterior):
         names, genes = seen.genes + seen.treatments, len(seen.genes)
         draws = self.draws.at((models[:, None], [gene]))
         regulators = sorted(set(draws.regulators[0, 0].tolist()) - {EMPTY})
-        treatments = _usual_treatments(draws)[: MAX_REGULATORS - len(regulators)]
-        nodes = regulators + sorted((genes + treatments).tolist())
+        treatments = _usual(draws.pushes(np.eye(len(seen.treatments)))[..., 0])
+        nodes = regulators + sorted(genes + treatments[: MAX_REGULATORS - len(regulators)])
 
         corners = np.zeros((2 ** len(nodes), len(names)))
         corners[:, nodes] = list(np.ndindex(*[2] * len(nodes)))
         extents = curves.extents(corners[:, None, :genes]).repeat(len(models), axis=1)
-        aims = draws.aims(curves.heights, extents, corners[:, genes:]).mean(axis=1)
+        aims = draws.aims(curves.heights, extents, draws.pushes(corners[:, genes:])).mean(axis=1)
         chances = curves.levels(aims)[:, gene].clip(0, 1)
         return rounded_rule(chances, tuple(names[node] for node in nodes))
 
 
-def _usual_treatments(draws: Draws) -> Ints:
-    """Those that most of one gene's models have, the strongest first."""
-    effects = draws.coefficients[:, 0, FIRST_INPUT:]
-    usual = np.flatnonzero((effects != 0).mean(axis=0) > 0.5)
-    return usual[np.argsort(-abs(effects[:, usual].mean(axis=0)))]
+def _usual(effects: Floats) -> Ints:
+    """From effects by treatment and model: the treatments that most have, the strongest first."""
+    usual = np.flatnonzero((effects != 0).mean(axis=1) > 0.5)
+    return usual[np.argsort(-abs(effects[usual].mean(axis=1)))]

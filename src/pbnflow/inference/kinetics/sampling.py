@@ -52,7 +52,8 @@ def sample_kinetics(
     observations: Observations, scale: Scale, settings: Rules, known: KnownEdges, seed: int
 ) -> KineticModels:
     genes, rng = len(observations.genes), np.random.default_rng(seed)
-    shared, usual = Courses(observations, scale), usual_chances(observations, _REGULATORS)
+    shared = Courses(observations, scale)
+    usual = np.append(usual_chances(observations, _REGULATORS), [0.5] * shared.hidden_inputs)
     courses = [shared.of(gene) for gene in range(genes)]
     chances: Floats = np.tile(usual, (genes, 1))
     variants: Floats = np.ones((genes, len(shared.rates)))

@@ -30,10 +30,15 @@ class Draws(NamedTuple):
     def at(self, index: Any) -> "Draws":
         return Draws._make(np.ascontiguousarray(column[index]) for column in self)
 
-    def aims(self, heights: Floats, extents: Floats, inputs: Floats) -> Floats:
-        """From extents by case, model and gene, and inputs by case, to these genes' aims."""
+    def pushes(self, treated: Floats) -> Floats:
+        """What the treatments, which are the first inputs, add to each model's aims."""
+        effects = self.coefficients[..., FIRST_INPUT : FIRST_INPUT + treated.shape[-1]]
+        return np.tensordot(treated, effects, (-1, -1))
+
+    def aims(self, heights: Floats, extents: Floats, pushes: Floats) -> Floats:
+        """These genes' aims, by case, model and gene, from the extents of all genes."""
         sums = np.empty((len(extents), *self.variants.shape))
-        sums[:] = np.tensordot(inputs, self.coefficients[..., FIRST_INPUT:], (-1, -1))
+        sums[:] = pushes
         _add_regulators(self, heights, np.ascontiguousarray(extents), sums, np.empty(SLOTS))
         return sums.clip(0, 1, out=sums)
 
