@@ -45,11 +45,6 @@ class Offsets:
             return np.zeros(len(observations), np.int64)
         return np.array([self.occasions.get(occasion, 0) for occasion in _occasions(observations)])
 
-    def means(self, observations: Observations, levels: Floats) -> Floats:
-        """By occasion's number and gene. Number 0 has the mean of all the rows."""
-        flags = np.vstack([np.ones(len(observations)), self.of(observations).T])
-        return flags @ levels / flags.sum(axis=1, keepdims=True)
-
     def of(self, observations: Observations) -> Floats:
         """By row, a flag for each occasion."""
         return np.eye(len(self) + 1)[self.numbers(observations), 1:]

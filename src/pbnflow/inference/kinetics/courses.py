@@ -6,10 +6,10 @@ import numpy as np
 
 from pbnflow.compiled import Floats
 from pbnflow.inference.kinetics.curves import Curves
+from pbnflow.inference.kinetics.hidden import HiddenCauses
 from pbnflow.inference.kinetics.regression import Course
 from pbnflow.inference.kinetics.smoothing import Smoother
 from pbnflow.inference.kinetics.terms import PAIRS, SLOTS
-from pbnflow.inference.kinetics.traits import Traits
 from pbnflow.inference.observations import Observations
 from pbnflow.inference.offsets import Offsets
 from pbnflow.inference.scale import Scale
@@ -47,28 +47,15 @@ class Courses:
         self._kept = np.exp(-np.outer(self.rates, observations.elapsed))
         self._before = self.curves.extents(observations.before)
         self._after = self.curves.extents(observations.after)
-        self._traits = Traits.fit(observations)
-        self._usual = self.offsets.means(observations, acting)
-        self._hidden = np.hstack([self.traits(observations, acting), self._passing_causes()])
+
+        self.hidden = HiddenCauses.fit(observations, self.offsets, acting)
+        passing = self.hidden.passing(self.smoother.acting(observations, hindsight=False))
+        self._hidden_inputs = np.hstack([self.hidden.lasting(observations, acting), passing])
 
     @property
-    def hidden_inputs(self) -> int:
-        """They follow the treatments: each trait, and then its passing part."""
-        return 2 * len(self._traits)
-
-    def traits(self, observations: Observations, acting: Floats) -> Floats:
-        """By gene, trait and row."""
-        return self._traits.scores(acting - self._usual[self.offsets.numbers(observations)])
-
-    def _passing_causes(self) -> Floats:
-        """The same scores, of what is new in each sample. No forecast can know them."""
-        seen = self.observations
-        past, after = (
-            levels - self.offsets.means(seen, levels)[self._occasions]
-            for levels in (self.smoother.acting(seen, hindsight=False), seen.after)
-        )
-        slopes = (after * past).sum(axis=0) / ((past**2).sum(axis=0) + 1e-9)
-        return self._traits.scores((after - slopes * past) * ~seen.steady[:, None])
+    def hidden_count(self) -> int:
+        """So many inputs follow the treatments, the lasting ones first."""
+        return self._hidden_inputs.shape[1]
 
     def of(self, gene: int) -> Course:
         seen, kept = self.observations, self._kept
@@ -82,7 +69,7 @@ class Courses:
         sizes = np.bincount(self._occasions, weights * (self._occasions > 0))
         inflation = 1 + np.outer(self._offset_spreads**2, sizes)
         shrinkage = (1 - inflation**-0.5) / sizes.clip(min=1e-9)
-        inputs = np.vstack([seen.treated.T, self._hidden[gene]])
+        inputs = np.vstack([seen.treated.T, self._hidden_inputs[gene]])
         counts = [SLOTS, 1, len(PAIRS), len(inputs)]
         return Course(
             self._heights,

@@ -62,14 +62,15 @@ class KineticModels(Posterior):
     def _forecast(self, observations: Observations) -> Floats:
         curves = self.courses.curves
         acting = self.courses.smoother.acting(observations, hindsight=False)
-        extents, traits = curves.extents(acting)[:, None], self.courses.traits(observations, acting)
+        extents = curves.extents(acting)[:, None]
+        hidden = self.courses.hidden.lasting(observations, acting)
         treated = observations.treated_with(self.observations.treatments)
-        first_trait = FIRST_INPUT + treated.shape[1]
+        first_hidden = FIRST_INPUT + treated.shape[1]
         total = np.zeros_like(acting)
         for model in range(_FORECASTING_MODELS):
             draw = self.draws.at([model])
-            loadings = draw.coefficients[..., first_trait : first_trait + traits.shape[1]]
-            pushes = draw.pushes(treated) + np.einsum("gtr,mgt->rmg", traits, loadings)
+            loadings = draw.coefficients[..., first_hidden : first_hidden + hidden.shape[1]]
+            pushes = draw.pushes(treated) + np.einsum("gir,mgi->rmg", hidden, loadings)
             aims = draw.aims(curves.heights, extents, pushes)[:, 0]
             kept = np.exp(-np.outer(observations.elapsed, self._rates[model]))
             total += kept * observations.before + (1 - kept) * curves.levels(aims)

@@ -94,8 +94,9 @@ def _multiply(target: Floats, column: Floats) -> None:
 
 
 @kernel_part
-def _remove_offsets(column: Floats, occasions: Ints, sharing: Floats, sums: Floats) -> None:
-    if len(sums) > 1:
+def _remove_offsets(column: Floats, course: Course, variant: int, sums: Floats) -> None:
+    occasions, sharing = course.occasions, course.sharing[variant]
+    if course.offset_costs[variant] > 0:
         for occasion in range(len(sums)):
             sums[occasion] = 0
         for row in range(len(column)):
@@ -114,7 +115,7 @@ def fill(course: Course, model: Model, variant: int, term: int) -> None:
     for slot in range(SLOTS):
         if reads(term, slot):
             _multiply(column, course.curves[model.regulators[slot], model.shapes[slot]])
-    _remove_offsets(column, course.occasions, course.sharing[variant], model.occasion_sums)
+    _remove_offsets(column, course, variant, model.occasion_sums)
 
 
 @kernel_step
@@ -124,7 +125,7 @@ def fill_all(course: Course, model: Model, variant: int) -> None:
             fill(course, model, variant, term)
     response = model.columns[-1]
     _assign(response, 1.0, course.responses[variant])
-    _remove_offsets(response, course.occasions, course.sharing[variant], model.occasion_sums)
+    _remove_offsets(response, course, variant, model.occasion_sums)
 
 
 @kernel_part

@@ -53,7 +53,7 @@ def sample_kinetics(
 ) -> KineticModels:
     genes, rng = len(observations.genes), np.random.default_rng(seed)
     shared = Courses(observations, scale)
-    usual = np.append(usual_chances(observations, _REGULATORS), [0.5] * shared.hidden_inputs)
+    usual = np.append(usual_chances(observations, _REGULATORS), [0.5] * shared.hidden_count)
     courses = [shared.of(gene) for gene in range(genes)]
     chances: Floats = np.tile(usual, (genes, 1))
     variants: Floats = np.ones((genes, len(shared.rates)))
