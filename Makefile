@@ -32,7 +32,7 @@ bench: .venv/.developer
 
 validate: .venv/.installed
 	for part in negative levers tests rules; do $(BIN)/python -m benchmarks.validation $$part; done
-	for part in simulated dream4 cells; do $(BIN)/python -m benchmarks.outside $$part; done
+	for part in simulated dream4 seeds cells; do $(BIN)/python -m benchmarks.outside $$part; done
 	$(BIN)/python -m benchmarks.patients shuffled
 
 .venv/.installed: pyproject.toml envs/constraints.txt

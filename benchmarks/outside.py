@@ -1,7 +1,7 @@
 """Experiments that the fit never saw, predicted through `pbnflow.fit` at its defaults.
 
-python -m benchmarks.outside [simulated|dream4|cells]. The last two read the folder `experiments`
-under PBNFLOW_TEST_DATA. Seeds below 1,000 are for development.
+python -m benchmarks.outside [simulated|dream4|seeds|cells]. All but the first read the folder
+`experiments` under PBNFLOW_TEST_DATA. Seeds below 1,000 are for development.
 """
 
 import os
@@ -13,7 +13,7 @@ import typer
 
 from benchmarks.outside_cells import inhibitor, mtor_inhibitor, yeast_strains
 from benchmarks.outside_kinetics import Challenge, simulate_challenge
-from benchmarks.outside_knockouts import compare, fit_challenge, read_dream4
+from benchmarks.outside_knockouts import by_pbnflow, compare, fit_challenge, read_dream4, scores
 from benchmarks.outside_signalling import simulate_screen
 
 app = typer.Typer()
@@ -42,8 +42,8 @@ def simulated(first_seed: int = 1000, networks: int = 20) -> None:
     seeds = range(first_seed, first_seed + networks)
     _knockouts("Simulated, 10 genes", (simulate_challenge(10, seed) for seed in seeds))
     screens = (simulate_screen(seed) for seed in seeds)
-    scores = [inhibitor(screen.wells, screen.calls) for screen in screens if screen.calls]
-    _show("Simulated inhibitors, AUROC", pd.DataFrame(scores).mean())
+    aurocs = [inhibitor(screen.wells, screen.calls) for screen in screens if screen.calls]
+    _show("Simulated inhibitors, AUROC", pd.DataFrame(aurocs).mean())
 
 
 @app.command()
@@ -52,6 +52,19 @@ def dream4() -> None:
     for genes in (10, 100):
         folders = sorted(_experiments("dream4").glob(f"size{genes}_*"))
         _knockouts(f"DREAM4, {genes} genes, {len(folders)} networks", map(read_dream4, folders))
+
+
+@app.command()
+def seeds(count: int = 20) -> None:
+    """How far the figures for DREAM4's small networks depend on the seed of the fit."""
+    challenges = [read_dream4(folder) for folder in sorted(_experiments("dream4").glob("size10_*"))]
+
+    def mean_scores(seed: int) -> pd.Series:
+        found = (scores(by_pbnflow(fit_challenge(c, seed=seed), c), c) for c in challenges)
+        return pd.DataFrame(found).mean()
+
+    by_seed = pd.DataFrame(map(mean_scores, range(1, count + 1)))
+    _show(f"DREAM4, 10 genes, {count} seeds", by_seed.agg(["min", "mean", "max"]))
 
 
 @app.command()

@@ -28,6 +28,7 @@ class Challenge:
     knockdowns: np.ndarray
     pairs: np.ndarray  # of genes that were knocked out together
     doubles: np.ndarray  # pair, gene
+    effects: np.ndarray | None = None  # of each knock-out with no noise, where that is known
 
     @property
     def genes(self) -> list[str]:
@@ -93,14 +94,14 @@ class _Kinetics:
         bound = np.multiply.reduceat(favourable, self.modules, axis=1)
         return (self.basal + shifts + bound @ self.effects).clip(0, 1)
 
-    def run(self, state: np.ndarray, time: float, shifts=0.0, output=1.0) -> np.ndarray:
+    def run(self, state: np.ndarray, time: float, shifts=0.0, output=1.0, noisy=True) -> np.ndarray:
         """`state` holds RNA, then protein, by run and gene. `output` scales transcription."""
         decay = self.decay[:, None] * _STEP
         for _ in range(round(time / _STEP)):
             made = decay * np.stack([output * self._transcription(state[1], shifts), state[0]])
             lost = decay * state
             noise = _MOLECULAR_NOISE * np.sqrt(made + lost) * self.rng.normal(size=state.shape)
-            state = (state + made - lost + noise).clip(min=0)
+            state = (state + made - lost + noisy * noise).clip(min=0)
         return state
 
     def measured(self, state: np.ndarray) -> np.ndarray:
@@ -133,4 +134,9 @@ def simulate_challenge(genes: int, seed: int) -> Challenge:
     pairs = np.array([rng.choice(genes, 2, replace=False) for _ in range(count)])
     doubles = settled(1 - own[pairs].sum(axis=1))
     top = max(course.max(), knockouts.max(), knockdowns.max())
-    return Challenge(course / top, edges, knockouts / top, knockdowns / top, pairs, doubles / top)
+    outputs = np.vstack([np.ones(genes), 1 - own])
+    calm = model.run(resting.repeat(genes + 1, axis=1), _SETTLING, output=outputs, noisy=False)[0]
+    effects = (calm[1:] - calm[0]) / top
+    return Challenge(
+        course / top, edges, knockouts / top, knockdowns / top, pairs, doubles / top, effects
+    )

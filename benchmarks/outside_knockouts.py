@@ -39,11 +39,14 @@ def read_dream4(folder: Path) -> Challenge:
     return Challenge(series, edges, knockouts, numbers("knockdowns"), pairs, doubles)
 
 
-def fit_challenge(challenge: Challenge, knocked_down: np.ndarray | None = None) -> Fitted:
+def fit_challenge(
+    challenge: Challenge, knocked_down: np.ndarray | None = None, seed: int = 1
+) -> Fitted:
     table, sheet = challenge.tables(() if knocked_down is None else knocked_down)
     return pbnflow.fit(
         table,
         sheet,
+        seed=seed,
         values="normalised",
         subject="series",
         time={"column": "time"},
@@ -100,6 +103,18 @@ def scores(answers: Answers, challenge: Challenge) -> dict[str, float]:
     return found
 
 
+def coverage(fitted: Fitted, challenge: Challenge) -> dict[str, float]:
+    """How often a knock-out's interval comes within 0.01 of its true effect on another gene."""
+    if challenge.effects is None:
+        return {}
+    genes, others = challenge.genes, ~np.eye(len(challenge.edges), dtype=bool)
+    bounds = [fitted.predict({gene: 0}).loc[genes, ["low", "high"]] for gene in genes]
+    low, high = np.array(bounds)[others].T
+    effects = challenge.effects[others]
+    covered = pd.Series((low - 0.01 < effects) & (effects < high + 0.01))
+    return {"covered": covered.mean(), "of those over 0.05": covered[abs(effects) > 0.05].mean()}
+
+
 def compare(challenge: Challenge) -> pd.DataFrame:
     """By method. With knock-downs, each half of the genes is trained on in turn, and the knock-outs
     of the other half are predicted."""
@@ -117,7 +132,7 @@ def compare(challenge: Challenge) -> pd.DataFrame:
     rows = {
         "correlation": scores(by_correlation(challenge), challenge),
         "dynGENIE3": scores(by_dyngenie3(challenge), challenge),
-        "pbnflow": scores(alone, challenge) | {"seconds": seconds},
+        "pbnflow": scores(alone, challenge) | coverage(fitted, challenge) | {"seconds": seconds},
         "pbnflow, half of the knock-downs": helped.mean().to_dict(),
     }
     return pd.DataFrame.from_dict(rows, "index")

@@ -1,43 +1,16 @@
-from itertools import combinations, product
+from itertools import combinations
 
 import numpy as np
 import pandas as pd
 import pytest
 from scipy.stats import multivariate_normal
 
-import pbnflow
-from benchmarks import outside_knockouts as knockouts
-from benchmarks.outside_kinetics import simulate_challenge
-from pbnflow.config.learning import Binarisation, Rules
 from pbnflow.data.dataset import END_POINT
 from pbnflow.data.planted import random_rule
-from pbnflow.errors import InputError
 from pbnflow.evidence.recovery import chance_error
-from pbnflow.inference.learning import learn
-from pbnflow.inference.observations import observe
-from pbnflow.inference.scale import fit_scale
 from pbnflow.network.expression import to_text
-from pbnflow.network.io import load_network, save_network
 from pbnflow.network.model import Network
-
-GENES = list("abcdefgh")
-
-
-def learned(levels, times=(0, 1), timing="visits", prior=None, held="", **rules):
-    """`levels` are by time, subject and gene."""
-    levels = np.asarray(levels, float)
-    _, subjects, genes = levels.shape
-    table = pd.DataFrame(np.vstack(levels).T, GENES[:genes])
-    samples = pd.DataFrame(
-        {
-            "subject": [f"p{number:03}" for number in range(subjects)] * len(times),
-            "time": np.repeat(times, subjects),
-        }
-    ).assign(cohort="source", treatment="", held=held)
-    scale = fit_scale(table, Binarisation(), "levels")
-    ranking = pd.DataFrame(1.0, table.index, table.index)
-    seen = observe(table, samples, timing, followed=True, time_unit="hours")
-    return learn(seen, scale, Rules(**rules), prior, ranking)
+from tests.learned import GENES, learned, probability
 
 
 def planted_pairs(seed, pairs):
@@ -45,10 +18,6 @@ def planted_pairs(seed, pairs):
     truth = Network({gene: random_rule(GENES, 0.05, rng) for gene in GENES}, GENES)
     before = rng.integers(2, size=(pairs, len(GENES)), dtype=np.uint8)
     return truth, learned([before, truth.step(before, rng)])
-
-
-def probability(posterior, regulator, gene):
-    return posterior.edges.set_index(["regulator", "gene"]).probability[regulator, gene]
 
 
 def test_rules_keep_their_signs_and_an_unseen_row_stays_uncertain():
@@ -153,63 +122,6 @@ def test_a_held_genes_level_informs_its_targets_but_not_its_own_rule():
     assert probability(posterior, "a", "b") > 0.9 > 0.3 > probability(posterior, "b", "a")
 
 
-@pytest.fixture(scope="module")
-def relaxing():
-    """b moves towards a at 0.2 an hour, and c towards not b at 0.05. Each subject has its own a."""
-    rng, times = np.random.default_rng(0), [0, 1, 2, 4, 8, 16, 32, 64]
-    state, course = rng.uniform(0.1, 0.9, (12, 3)), []
-    for tenth in range(641):
-        course += [state] * (tenth / 10 in times)
-        aims = np.column_stack([state[:, 0], state[:, 0], 1 - state[:, 1]])
-        state = state + 0.1 * np.array([0, 0.2, 0.05]) * (aims - state)
-    return learned(course + rng.normal(0, 0.01, np.shape(course)), times, "real")
-
-
-def test_rates_come_out_in_the_users_unit_from_uneven_gaps(relaxing):
-    network = relaxing.network
-    per_hour = [network.rates[gene].up / network.step_length for gene in "bc"]
-    assert np.log2(per_hour) == pytest.approx(np.log2([0.2, 0.05]), abs=0.8)
-    assert network.rules["b"].chances == pytest.approx([0, 1], abs=0.12)
-    assert network.rules["c"].chances == pytest.approx([1, 0], abs=0.12)
-
-
-def test_a_hold_is_predicted_to_reach_its_targets_targets(relaxing):
-    predicted = relaxing.predict({"b": 0})
-    assert predicted.change["c"] == pytest.approx(-predicted.change["b"], abs=0.1)
-    assert predicted.low["c"] > 0.2
-    assert abs(predicted.loc["a"]).max() < 0.05
-    with pytest.raises(InputError, match="0 or 1"):
-        relaxing.predict({"b": 2})
-    with pytest.raises(InputError, match="no 'drug'"):
-        relaxing.predict({"b": 0}, treatment="drug")
-
-
-def test_a_hold_tells_most_under_the_drug_that_its_gene_relays():
-    rng, rows = np.random.default_rng(0), []
-    for drug, free, hours in product((0, 1), (0, 1), (0, 1, 2, 4, 8, 16, 32)):
-        a = drug * free * (1 - np.exp(-hours))
-        b = drug * free * (1 - np.exp(-hours / 4)) ** 2
-        rows.append((hours, "drug" if drug else "none", "none" if free else "a=0", a, b))
-    wells = pd.DataFrame(rows, columns=["hours", "treatment", "held", "a", "b"]).rename(
-        "w{}".format
-    )
-    table = wells[["a", "b"]].T + rng.normal(5, 0.02, (2, len(wells)))
-    design = {"time": {"column": "hours"}, "treatment": "treatment", "perturbed": "held"}
-    posterior = pbnflow.fit(table, wells, values="log", **design)._posterior
-    assert posterior.telling_treatment({"a": 0}) == "drug"
-    assert posterior.predict({"a": 0}, "drug").change["b"] == pytest.approx(-1, abs=0.15)
-    assert posterior.predict({"a": 0}).change["b"] == pytest.approx(0, abs=0.15)
-
-
-def test_the_network_is_saved_whole(relaxing, tmp_path):
-    save_network(relaxing.network, tmp_path / "fit.bn")
-    loaded = load_network(tmp_path / "fit.bn")
-    assert loaded == relaxing.network
-    assert (loaded.step_length, loaded.time_unit) == (relaxing.network.step_length, "hours")
-    problem = pbnflow.ControlProblem(loaded, target={"c": 1}, updates="asynchronous")
-    assert pbnflow.solve(problem).optimal.success > 0.5
-
-
 def test_the_next_experiment_tells_apart_regulators_that_the_data_cannot():
     before, after = np.random.default_rng(0).integers(2, size=(2, 80, 5))
     before[:, 1] = after[:, 2] = before[:, 0]
@@ -224,14 +136,3 @@ def test_predictions_agree_with_the_networks_own_chances(method):
     changes = [posterior.predict({"a": a, "b": 1 - a}).change["c"] for a in (1, 0)]
     chances = posterior.network.on_probabilities(np.array([[1, 0, 0], [0, 1, 0]], np.uint8))[:, 2]
     assert changes[0] - changes[1] == pytest.approx(chances[0] - chances[1], abs=0.05)
-
-
-def test_kinetic_models_are_learned_better_than_by_correlation():
-    gains = []
-    for seed in range(2):
-        challenge = simulate_challenge(10, seed)
-        ours = knockouts.by_pbnflow(knockouts.fit_challenge(challenge), challenge)
-        theirs = knockouts.by_correlation(challenge)
-        gains.append(pd.Series(knockouts.scores(ours, challenge)))
-        gains[-1] -= pd.Series(knockouts.scores(theirs, challenge))
-    assert (pd.DataFrame(gains).mean()[["edges", "knock-outs"]] > 0.08).all()

@@ -103,24 +103,28 @@ def _draw_regulator(
     slot: int,
     offers: _Offers,
 ) -> None:
-    """Fill a slot or empty it. Its holder keeps its curve, and the rivals try one at random."""
-    holder, own_shape = model.regulators[slot], model.shapes[slot]
-    rival_shape, genes = _any_below(course.curves.shape[1]), len(course.curves)
+    """Fill a slot or empty it. Every gene is tried with the slot's curve."""
+    if not model.present[slot]:
+        model.shapes[slot] = _any_below(course.curves.shape[1])
     model.present[slot] = False
-    regress(model, variance)
+    multiplied, without = _is_factor(model, slot), regress(model, variance)
 
     scores, free_slots = offers.chances, beliefs.most_regulators
+    genes = len(course.curves)
     for gene in range(genes):
         scores[gene] = beliefs.regulators[gene]
     for other in range(SLOTS):
         if model.present[other]:
             scores[model.regulators[other]] = -np.inf
             free_slots -= 1
-    scores[genes] = np.log(free_slots)  # a regulator's odds are shared among them
+    # A regulator's odds are shared among the free slots. One that has products cannot just leave.
+    scores[genes] = -np.inf if multiplied else np.log(free_slots)
     for gene in range(genes):
         if scores[gene] > -np.inf:
             model.regulators[slot] = gene
-            model.shapes[slot] = own_shape if gene == holder else rival_shape
+            if multiplied:
+                fill_all(course, model, variant)
+                scores[gene] += regress(model, variance) - without
             fill(course, model, variant, slot)
             gain, offers.effects[gene] = weigh(model, slot, variance)
             scores[gene] += gain + sign_evidence(beliefs.signs[gene], offers.effects[gene])
@@ -128,9 +132,7 @@ def _draw_regulator(
     chosen = _choose(scores)
     model.present[slot] = chosen < genes
     model.regulators[slot] = chosen if chosen < genes else EMPTY
-    model.shapes[slot] = own_shape if chosen == holder else rival_shape
-    if model.present[slot]:
-        fill(course, model, variant, slot)
+    fill_all(course, model, variant)
 
 
 @kernel_step
@@ -207,11 +209,6 @@ def _sweep(
         variance = (squares + course.slack) / np.random.chisquare(course.weight + 1)
         chances, effects = chain.chances[sweep], chain.effects[sweep]
         for slot in range(beliefs.most_regulators):
-            if _is_factor(model, slot):  # it stays until its products have gone
-                regulator = model.regulators[slot]
-                chances[regulator] += 1
-                effects[regulator] += draws.coefficients[sweep - 1, slot] / course.spreads[slot]
-                continue
             _draw_regulator(course, beliefs, model, variant, variance, slot, offers)
             for gene in range(len(chances)):
                 chances[gene] += offers.chances[gene]

@@ -17,7 +17,8 @@ from pbnflow.inference.scale import Scale
 
 _REGULATORS = 2.0  # that a gene is expected to have
 _ROUNDS = 5  # the first only sets the priors
-_SWEEPS = 100
+_FEWEST_SWEEPS, _MOST_SWEEPS = 100, 400
+_EFFORT = 3e6  # in sweeps times pairs of genes times rows: a small study can afford more sweeps
 
 Round = list[Chain]  # by gene
 
@@ -30,8 +31,9 @@ def _reached(chain: Chain) -> Floats:
 
 def _others_variants(chains: Round, variants: int) -> Floats:
     """By gene and variant, a weight: genes tend to be alike in their rates."""
-    used = np.array([np.bincount(c.draws.variants, minlength=variants) for c in chains]) / _SWEEPS
-    return used.sum(axis=0) - used + 0.5
+    used = np.array([np.bincount(c.draws.variants, minlength=variants) for c in chains])
+    shares = used / used.sum(axis=1, keepdims=True)
+    return shares.sum(axis=0) - shares + 0.5
 
 
 def _among_best(chances: Floats, count: int) -> Flags:
@@ -65,9 +67,10 @@ def sample_kinetics(
         signs = known.signs[:, gene].copy()
         return Beliefs(regulators, inputs, np.log(variants[gene]), settings.max_regulators, signs)
 
+    sweeps = int(np.clip(_EFFORT / genes**2 / len(observations), _FEWEST_SWEEPS, _MOST_SWEEPS))
     rounds: list[Round] = []
     for _ in range(_ROUNDS):
-        rounds.append([run_chain(courses[g], beliefs(g), _SWEEPS, rng) for g in range(genes)])
+        rounds.append([run_chain(courses[g], beliefs(g), sweeps, rng) for g in range(genes)])
         reached = np.mean([list(map(_reached, chains)) for chains in rounds], axis=0)
         chances = pooled_chances(reached, usual)
         variants = _others_variants(rounds[-1], len(shared.rates))
