@@ -123,7 +123,7 @@ def _draw_regulator(
         if scores[gene] > -np.inf:
             model.regulators[slot] = gene
             if multiplied:
-                fill_all(course, model, variant)
+                _fill_products(course, model, variant, slot)
                 scores[gene] += regress(model, variance) - without
             fill(course, model, variant, slot)
             gain, offers.effects[gene] = weigh(model, slot, variance)
@@ -132,7 +132,16 @@ def _draw_regulator(
     chosen = _choose(scores)
     model.present[slot] = chosen < genes
     model.regulators[slot] = chosen if chosen < genes else EMPTY
-    fill_all(course, model, variant)
+    if model.present[slot]:
+        fill(course, model, variant, slot)
+        _fill_products(course, model, variant, slot)
+
+
+@kernel_step
+def _fill_products(course: Course, model: Model, variant: int, slot: int) -> None:
+    for term in range(FIRST_PRODUCT, FIRST_INPUT):
+        if model.present[term] and reads(term, slot):
+            fill(course, model, variant, term)
 
 
 @kernel_step
