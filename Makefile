@@ -31,7 +31,7 @@ bench: .venv/.developer
 	$(BIN)/python -m benchmarks.patients speed
 
 validate: .venv/.installed
-	for part in negative levers tests rules; do $(BIN)/python -m benchmarks.validation $$part; done
+	for part in negative edges levers tests rules; do $(BIN)/python -m benchmarks.validation $$part; done
 	for part in simulated dream4 seeds cells; do $(BIN)/python -m benchmarks.outside $$part; done
 	$(BIN)/python -m benchmarks.patients shuffled
 

@@ -142,6 +142,19 @@ def delays_and_pace(cohort: Cohort) -> np.ndarray:
     return _answers(HOURS * pace) * (cohort.share > 0.5) + cohort.noise(len(HOURS)) / 3
 
 
+def lasting_trait(cohort: Cohort) -> np.ndarray:
+    return cohort.graded()[:, :1] + cohort.noise(len(HOURS))
+
+
+def wandering_trait(cohort: Cohort) -> np.ndarray:
+    steps = cohort.rng.normal(0, 0.6, (cohort.subjects, len(HOURS), 1))
+    return lasting_trait(cohort) + steps.cumsum(axis=1)
+
+
+def sample_quality(cohort: Cohort) -> np.ndarray:
+    return cohort.rng.normal(0, 1, (cohort.subjects, len(HOURS), 1)) + cohort.noise(len(HOURS))
+
+
 Kind = Callable[[Cohort], np.ndarray]
 KINDS: tuple[Kind, ...] = (
     persistent_genes,
@@ -162,3 +175,4 @@ KINDS: tuple[Kind, ...] = (
     delays_and_sensitivity,
     delays_and_pace,
 )
+COURSES: tuple[Kind, ...] = (lasting_trait, wandering_trait, sample_quality, *KINDS[-3:])

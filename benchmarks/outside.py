@@ -11,12 +11,13 @@ from pathlib import Path
 import pandas as pd
 import typer
 
-from benchmarks.outside_cells import inhibitor, mtor_inhibitor, yeast_strains
+from benchmarks.outside_cells import inhibitor, our_auroc, read_mtor, yeast_strains
 from benchmarks.outside_kinetics import Challenge, simulate_challenge
 from benchmarks.outside_knockouts import by_pbnflow, compare, fit_challenge, read_dream4, scores
 from benchmarks.outside_signalling import simulate_screen
 
 app = typer.Typer()
+_SEEDS = range(1, 21)  # of the fit
 
 
 def _experiments(name: str) -> Path:
@@ -55,7 +56,7 @@ def dream4() -> None:
 
 
 @app.command()
-def seeds(count: int = 20) -> None:
+def seeds() -> None:
     """How far the figures for DREAM4's small networks depend on the seed of the fit."""
     challenges = [read_dream4(folder) for folder in sorted(_experiments("dream4").glob("size10_*"))]
 
@@ -63,16 +64,18 @@ def seeds(count: int = 20) -> None:
         found = (scores(by_pbnflow(fit_challenge(c, seed=seed), c), c) for c in challenges)
         return pd.DataFrame(found).mean()
 
-    by_seed = pd.DataFrame(map(mean_scores, range(1, count + 1)))
-    _show(f"DREAM4, 10 genes, {count} seeds", by_seed.agg(["min", "mean", "max"]))
+    by_seed = pd.DataFrame(map(mean_scores, _SEEDS))
+    _show("DREAM4, 10 genes, over the seeds", by_seed.agg(["min", "mean", "max"]))
 
 
 @app.command()
 def cells() -> None:
     """The mTOR inhibitor in each cell line, and held-out yeast strains."""
     folder = _experiments("inhibitors")
-    lines = {path.stem: mtor_inhibitor(folder, path.stem) for path in sorted(folder.glob("*.tsv"))}
-    _show("mTOR inhibitor, AUROC", pd.DataFrame(lines))
+    lines = {path.stem: read_mtor(folder, path.stem) for path in sorted(folder.glob("*.tsv"))}
+    _show("mTOR inhibitor, AUROC", pd.DataFrame({k: inhibitor(*line) for k, line in lines.items()}))
+    by_seed = {k: [our_auroc(*line, seed) for seed in _SEEDS] for k, line in lines.items()}
+    _show("pbnflow's, over the seeds", pd.DataFrame(by_seed).agg(["min", "mean", "max"]))
     _show("Yeast, relative squared error", yeast_strains(_experiments("yeast_rapamycin")))
 
 

@@ -1,6 +1,7 @@
 """Real cells: the proteins that an inhibitor moves, and the next sample of unseen yeast strains."""
 
 from collections import defaultdict
+from collections.abc import Callable
 from dataclasses import replace
 from pathlib import Path
 
@@ -17,47 +18,53 @@ from pbnflow.inference.ranking import dyngenie3
 from pbnflow.pipeline import Inference
 
 _DESIGN = ["inhibitor", "stimulus", "minutes", "replicate"]
+Calls = dict[str, pd.DataFrame]  # by inhibited protein: 1 if moved, by protein and stimulus
 
 
-def inhibitor(wells: pd.DataFrame, calls: dict[str, pd.DataFrame]) -> pd.Series:
-    """Each method's mean AUROC, for the proteins that move when one is inhibited.
+def _mean_auroc(calls: Calls, ranking: Callable[[str, str], pd.Series]) -> float:
+    def auroc(protein: str, stimulus: str) -> float:
+        moved = calls[protein][stimulus].drop(protein).dropna()
+        return roc_auc_score(moved, abs(ranking(protein, stimulus)[moved.index]))
 
-    `wells` had no inhibitor. `calls` are by inhibited protein: 1 if moved, by protein and stimulus.
-    """
+    return np.mean([auroc(protein, stimulus) for protein in calls for stimulus in calls[protein]])
+
+
+def our_auroc(wells: pd.DataFrame, calls: Calls, seed: int = 1) -> float:
     wells = wells.rename(index="well{}".format)
     table = wells.drop(columns=_DESIGN).T
     fitted = pbnflow.fit(
         table,
         wells[_DESIGN],
+        seed=seed,
         values="log",
         time={"column": "minutes"},
         treatment="stimulus",
         genes={"top": len(table)},
     )
-    means = table.T.groupby([wells.stimulus, wells.minutes]).mean()
+    return _mean_auroc(calls, lambda held, stimulus: fitted.predict({held: 0}, stimulus).change)
+
+
+def inhibitor(wells: pd.DataFrame, calls: Calls) -> pd.Series:
+    """Each method's mean AUROC for the proteins that an inhibitor moves, from wells with none."""
+    means = wells.drop(columns=_DESIGN).groupby([wells.stimulus, wells.minutes]).mean()
     courses = [means.loc[stimulus] for stimulus in wells.stimulus.unique()]
     series = [(course.index.to_numpy(float), course.to_numpy().T) for course in courses]
-    weights = pd.DataFrame(dyngenie3(series, trees=1000, seed=1), table.index, table.index)
+    weights = pd.DataFrame(dyngenie3(series, trees=1000, seed=1), means.columns, means.columns)
     correlations = means.corr()
-
-    def scores(protein: str, stimulus: str) -> dict[str, float]:
-        moved = calls[protein][stimulus].drop(protein).dropna()
-        rankings = {
-            "correlation": correlations[protein],
-            "dynGENIE3": weights.loc[protein],
-            "pbnflow": fitted.predict({protein: 0}, treatment=stimulus).change,
+    return pd.Series(
+        {
+            "correlation": _mean_auroc(calls, lambda held, _: correlations[held]),
+            "dynGENIE3": _mean_auroc(calls, lambda held, _: weights.loc[held]),
+            "pbnflow": our_auroc(wells, calls),
         }
-        return {name: roc_auc_score(moved, abs(by[moved.index])) for name, by in rankings.items()}
-
-    cases = [(protein, stimulus) for protein in calls for stimulus in calls[protein]]
-    return pd.DataFrame(scores(*case) for case in cases).mean()
+    )
 
 
-def mtor_inhibitor(folder: Path, line: str) -> pd.Series:
+def read_mtor(folder: Path, line: str) -> tuple[pd.DataFrame, Calls]:
     wells = pd.read_csv(folder / f"{line}.tsv", sep="\t").query("inhibitor == 'DMSO'")
     calls = pd.read_csv(folder / "moved_AZD8055.csv", index_col=0).filter(like=f"{line}_")
     calls.columns = calls.columns.str.removeprefix(f"{line}_")
-    return inhibitor(wells, {"mTOR_pS2448": calls})
+    return wells, {"mTOR_pS2448": calls}
 
 
 def _own_past(trained: np.ndarray, before: np.ndarray) -> np.ndarray:

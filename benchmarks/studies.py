@@ -86,9 +86,9 @@ def repeated_biopsies(subjects: int, seed: int) -> Handed:
     return Handed(pd.concat(runs, axis=1), pd.concat(sheets), settings)
 
 
-def real_times(subjects: int, seed: int) -> Handed:
+def real_times(subjects: int, seed: int, kind: nulls.Kind = nulls.delays_and_pace) -> Handed:
     """One group of donors, followed at uneven times."""
-    handed = visits_of(nulls.delays_and_pace, subjects, seed).without("cohorts")
+    handed = visits_of(kind, subjects, seed).without("cohorts")
     settings = handed.settings | {"time": {"column": "hours"}, "keep": {"cohort": "ill"}}
     return handed._replace(settings=settings)
 

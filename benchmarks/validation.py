@@ -1,6 +1,6 @@
 """The verdict on simulated studies, through `pbnflow.fit` at its defaults.
 
-python -m benchmarks.validation [negative|levers|tests|rules]. Seeds below 1,000 are for
+python -m benchmarks.validation [negative|edges|levers|tests|rules]. Seeds below 1,000 are for
 development; the documented figures use those from 1,000 on.
 """
 
@@ -14,7 +14,8 @@ import pandas as pd
 import typer
 
 from benchmarks.boolnet import best_fit
-from benchmarks.studies import NEGATIVE_CONTROLS, Handed, planted
+from benchmarks.negative_controls import COURSES, GENES, Kind
+from benchmarks.studies import NEGATIVE_CONTROLS, Handed, planted, real_times
 from pbnflow.config.analysis import Study
 from pbnflow.data.simulated import SimulatedStudy
 from pbnflow.evidence.recovery import recovered_rules, true_gains
@@ -46,6 +47,19 @@ def negative(first_seed: int = 1000, cohorts: int = 100, kind: str = "", cores: 
     for name in [kind] if kind else NEGATIVE_CONTROLS:
         table = _table(_negative, product([name], (30, 60, 200), seeds), cores)
         print(name, table.groupby("subjects").supported.sum().to_dict(), flush=True)
+
+
+def _false_edges(kind: Kind, subjects: int, seed: int) -> Row:
+    edges = real_times(subjects, seed, kind).fit(genes={"top": GENES}).edges
+    return {"kind": kind.__name__, "subjects": subjects, "share": (edges.probability > 0.5).mean()}
+
+
+@app.command()
+def edges(first_seed: int = 1000, cohorts: int = 10, cores: int = 2) -> None:
+    """The share of pairs that get a probable edge, in time courses with no regulation."""
+    cases = product(COURSES, (6, 30, 100), range(first_seed, first_seed + cohorts))
+    table = _table(_false_edges, cases, cores)
+    print(table.pivot_table("share", "kind", "subjects", sort=False).round(3))
 
 
 def _true_starts(handed: Handed, study: SimulatedStudy) -> pd.DataFrame:

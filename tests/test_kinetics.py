@@ -9,6 +9,7 @@ import pbnflow
 from benchmarks import outside_knockouts as knockouts
 from benchmarks.outside_cells import unseen_subjects
 from benchmarks.outside_kinetics import simulate_challenge
+from benchmarks.outside_signalling import simulate_screen
 from pbnflow.errors import InputError
 from pbnflow.inference.kinetics.chain import Beliefs, run_chain
 from pbnflow.inference.kinetics.terms import CONSTANT, FIRST_INPUT, FIRST_PRODUCT
@@ -139,6 +140,15 @@ def test_a_prior_chooses_between_regulators_that_move_as_one():
     assert chances(prior, "required") == pytest.approx([0, 1], abs=0.01)
     assert chances(prior)[1] > 0.7 > chances(prior)[0]
     assert chances(prior.assign(sign=-1))[1] < chances(prior)[1] - 0.15
+
+
+def test_the_ranking_of_small_changes_hardly_depends_on_the_seed():
+    wells = simulate_screen(0).wells.rename("well{}".format)
+    table, design = wells.filter(like="P").T[:20], {"treatment": "stimulus", "genes": {"top": 20}}
+    design |= {"values": "log", "time": {"column": "minutes"}}
+    fits = [pbnflow.fit(table, wells, seed=seed, **design) for seed in (1, 2)]
+    sizes = [[abs(fit.predict({gene: 0}).change) for fit in fits] for gene in table.index[:8]]
+    assert np.mean([first.corr(second, "spearman") for first, second in sizes]) > 0.9
 
 
 def test_the_same_seed_gives_the_same_fit():

@@ -98,13 +98,18 @@ class CohortFit:
 
     @cached_property
     def starts(self) -> pd.DataFrame:
-        """The state in which each series of the source cohort sets out, by subject."""
+        """The state in which each series of the source cohort sets out: by subject, or for wells
+        by treatment."""
         seen = self.observations.of_cohort("source")
         first = seen.opens_series
         unheld = first & ~seen.held.any(axis=1)
         seen = seen.where(unheld if unheld.any() else first)
         states = np.hstack([seen.before, seen.treated]) > 0.5
-        table = pd.DataFrame(states.astype(int), seen.subject, [*seen.genes, *seen.treatments])
+        names = seen.subject
+        if seen.timing != "snapshots" and not self.dataset.followed:
+            treatments = np.array(["untreated", *seen.treatments])
+            names = treatments[seen.treated.astype(int) @ np.arange(1, len(treatments))]
+        table = pd.DataFrame(states.astype(int), names, [*seen.genes, *seen.treatments])
         table = table.iloc[np.arange(len(table)).repeat(seen.weight.astype(int))]
         return table[list(self.network.nodes)].rename_axis("start")
 

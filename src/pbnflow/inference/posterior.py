@@ -41,7 +41,7 @@ class Posterior(ABC):
     edge_probabilities: Floats
     """By regulator and gene."""
     effects: Floats
-    """The same, with the sign of each edge."""
+    """Each edge's mean slope, laid out in the same way."""
 
     @property
     @abstractmethod

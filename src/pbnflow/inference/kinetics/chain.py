@@ -126,8 +126,9 @@ def _draw_regulator(
                 _fill_products(course, model, variant, slot)
                 scores[gene] += regress(model, variance) - without
             fill(course, model, variant, slot)
-            gain, offers.effects[gene] = weigh(model, slot, variance)
-            scores[gene] += gain + sign_evidence(beliefs.signs[gene], offers.effects[gene])
+            gain, effect = weigh(model, slot, variance)
+            offers.effects[gene] = effect * course.spreads[slot]
+            scores[gene] += gain + sign_evidence(beliefs.signs[gene], effect)
 
     chosen = _choose(scores)
     model.present[slot] = chosen < genes

@@ -3,13 +3,12 @@
 from collections import Counter
 from dataclasses import dataclass
 from functools import cached_property
-from typing import NamedTuple
 
 import numpy as np
 
 from pbnflow.compiled import Floats, Ints
 from pbnflow.inference.kinetics.courses import Courses
-from pbnflow.inference.kinetics.curves import Curves
+from pbnflow.inference.kinetics.relaxation import Relaxation
 from pbnflow.inference.kinetics.terms import EMPTY, FIRST_INPUT, Draws
 from pbnflow.inference.observations import Observations
 from pbnflow.inference.posterior import PLAUSIBLE_MODELS, STEPS, Posterior
@@ -20,24 +19,6 @@ from pbnflow.network.rule import Rule
 
 _FASTEST = 5.0  # updates a step; a faster gene looks the same, and slows the solvers
 _FORECASTING_MODELS = 100
-
-
-class _Relaxation(NamedTuple):
-    """Models in which every gene goes a part of the way to its aim in each step."""
-
-    draws: Draws
-    curves: Curves
-    paces: Floats
-    steps: int = 2 * STEPS
-
-    @property
-    def model_count(self) -> int:
-        return len(self.paces)
-
-    def advanced(self, levels: Floats, treated: Floats) -> Floats:
-        extents, pushes = self.curves.extents(levels), self.draws.pushes(treated)
-        aims = self.draws.aims(self.curves.heights, extents, pushes)
-        return levels + self.paces * (self.curves.levels(aims) - levels)
 
 
 @dataclass(frozen=True)
@@ -95,17 +76,18 @@ class KineticModels(Posterior):
         return float(f"{self.observations.longest_series / STEPS:.1g}")
 
     @cached_property
-    def _average(self) -> _Relaxation:
-        return self._relaxation(np.s_[:])
+    def _average(self) -> Relaxation:
+        usual = self.observations.before.mean(axis=0)
+        return self._relaxation(np.s_[:]).steadied(self.edge_probabilities, self.effects, usual)
 
     @cached_property
-    def _plausible(self) -> _Relaxation:
+    def _plausible(self) -> Relaxation:
         return self._relaxation(np.s_[:PLAUSIBLE_MODELS])
 
-    def _relaxation(self, models: slice) -> _Relaxation:
+    def _relaxation(self, models: slice) -> Relaxation:
         """A gene goes half of its way at most, or the steps would overshoot."""
         paces = -np.expm1(-2 * self._step_length * self._rates[models])
-        return _Relaxation(self.draws.at(models), self.courses.curves, paces.clip(max=0.5))
+        return Relaxation(self.draws.at(models), self.courses.curves, paces.clip(max=0.5))
 
     def _with_likeliest_regulators(self, gene: int) -> Ints:
         """The models that have the gene's commonest set of regulators."""
