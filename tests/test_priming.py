@@ -80,6 +80,18 @@ def test_simulated_priming_agrees_with_exact(monkeypatch):
     )
 
 
+@pytest.mark.parametrize("updates", ["synchronous", "asynchronous"])
+def test_simulating_only_what_bears_on_the_goal_agrees_with_exact(updates):
+    idle = [f"n{k}, t & !n{(k + 1) % 8}" for k in range(8)]
+    network = parse(*idle[:4], "a, !t", "b, a", *idle[4:], "t, a & b")
+    problem = ControlProblem(network, target="t", outcome="lasting", updates=updates, noise=0.05)
+    holds = [Intervention.of({"a": 1}), Intervention.of({"a": 1}, 11), Intervention.of({"n0": 1})]
+    exact, simulated = Trial(problem), Trial(problem, exact_work=0)
+    assert (exact.episodes, simulated.episodes) == (None, 4000)
+    for hold in holds:
+        assert simulated.curve(hold).share == pytest.approx(exact.curve(hold).share, abs=0.035)
+
+
 def test_a_horizon_of_one_leaves_nothing_to_prime_and_says_so():
     result = prime(ControlProblem(parse("a, !a"), target={"a": 1}, horizon=1))
     assert result.singles.empty

@@ -178,9 +178,22 @@ class ControlProblem:
         vars(problem).update({part.name: getattr(self, part.name) for part in fields(self)} | parts)
         return problem
 
-    def moved(self, states: Bits, rng: np.random.Generator, held: Pattern | None = None) -> Bits:
-        """One step from states that have been acted on."""
-        after = self.dynamics.sample(states, rng, held)
+    def moved(
+        self,
+        states: Bits,
+        rng: np.random.Generator,
+        held: Pattern | None = None,
+        part: Dynamics | None = None,
+    ) -> Bits:
+        """One step from states that have been acted on. Given a `part`, the rest stands still."""
+        if part is None:
+            after = self.dynamics.sample(states, rng, held)
+        else:
+            columns, after = (
+                [self.network.index[node] for node in part.network.nodes],
+                states.copy(),
+            )
+            after[:, columns] = part.sample(states.take(columns, axis=1), rng, held)
         for node, value in self.actions.resting.items():
             after[:, self.network.index[node]] = value
         return after

@@ -1,7 +1,7 @@
 """A population of cells under a hold and after it, computed exactly or by simulation."""
 
 from abc import ABC, abstractmethod
-from collections.abc import Callable
+from collections.abc import Callable, Collection
 from functools import lru_cache
 from typing import NamedTuple
 
@@ -144,20 +144,32 @@ class ExactRuns(Runs):
 
 
 class SimulatedRuns(Runs):
-    """Every hold meets the same random numbers, which steadies the comparison."""
+    """Every hold meets the same random numbers, which steadies the comparison. Only the nodes in
+    `bearing` need to move, and only they may be held."""
 
-    def __init__(self, problem: ControlProblem, policy: Policy, episodes: int, seed: int) -> None:
+    def __init__(
+        self,
+        problem: ControlProblem,
+        policy: Policy,
+        bearing: Collection[str],
+        episodes: int,
+        seed: int,
+    ) -> None:
         states = problem.origin.draw(episodes, np.random.default_rng([seed, 0]))
         super().__init__(problem, policy, Cells(np.full(len(states), 1 / len(states)), states))
         self.episodes, self._seed = len(states), seed
         self._course = lru_cache(maxsize=2)(self._follow)
+        # Picking the part out of each state has a cost, so it must be worth it.
+        is_small = 0 < len(bearing) < len(problem.network) / 2
+        self._part = problem.dynamics.restricted(bearing) if is_small else None
 
-    def _random(self, time: int) -> np.random.Generator:
-        return np.random.default_rng([self._seed, 1, time])
+    def _moved(self, states: Bits, time: int, held: Pattern | None = None) -> Bits:
+        rng = np.random.default_rng([self._seed, 1, time])
+        return self.problem.moved(states, rng, held, self._part)
 
     def _holding(self, held: Pattern) -> Stepper:
         def step(cells: Cells, time: int) -> Cells:
-            return Cells(cells.mass, self.problem.moved(cells.states, self._random(time), held))
+            return Cells(cells.mass, self._moved(cells.states, time, held))
 
         return step
 
@@ -189,6 +201,6 @@ class SimulatedRuns(Runs):
             if not isinstance(self.policy, NoAction):
                 actions = self.policy.act(states, release.clock + passed)
                 states = problem.actions.apply(states, actions)
-            states = problem.moved(states, self._random(release.time + passed + 1))
+            states = self._moved(states, release.time + passed + 1)
             course.append(states)
         return course

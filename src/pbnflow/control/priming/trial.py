@@ -80,7 +80,7 @@ class Trial:
         self._bearing = problem.dynamics.bearing_on(problem.goal.nodes)
         self._bearing |= relevant_nodes(problem, policy.reads)
         exact = self._exact_runs(policy, exact_work)
-        self._runs = exact or SimulatedRuns(problem, policy, episodes, seed)
+        self._runs = exact or SimulatedRuns(problem, policy, self._bearing, episodes, seed)
         self._success, self._shares = cache(self._measure_success), cache(self._measure_shares)
         self._final_share = cache(self._measure_final_share)
 
