@@ -53,7 +53,7 @@ class Relaxation(NamedTuple):
         pulls = probabilities * (0.5 - centres)
         regulators, genes = self.draws.regulators, np.arange(len(centres))[:, None]
         others = np.where(doubtful[regulators, genes], EMPTY, regulators)
+        mean_effects = _MeanEffects(centres, effects * doubtful, np.where(doubtful, pulls, 0))
         return self._replace(
-            draws=self.draws._replace(regulators=others),
-            mean_effects=_MeanEffects(centres, doubtful * effects, doubtful * pulls),
+            draws=self.draws._replace(regulators=others), mean_effects=mean_effects
         )
