@@ -84,7 +84,9 @@ def _target(results: AnalysisResults) -> str:
 def _starts(results: AnalysisResults) -> str:
     names, start = results.json("problem")["starts"], results.settings.start
     if results.from_data and start in (None, "samples"):
-        return f"The measured states of {counted(len(names), 'subject')}{results.of_source}."
+        time = results.settings.time  # a subject may have a course under each treatment
+        unit = "time course" if time and not time.order else "subject"
+        return f"The measured states of {counted(len(names), unit)}{results.of_source}."
     if start == "attractors":
         return f"{counted(len(names), 'state')}, from attractors that leave or miss the target."
     if start is None:
